@@ -53,9 +53,10 @@ func checkUTF8(s string) error {
 }
 
 // checkStart refuses the start of a text that holds NUL bytes, as UTF-16
-// without a byte-order mark does, although it may pass for UTF-8.
+// without a byte-order mark does, although it may pass for UTF-8. NULs that
+// only pad the line are let through.
 func checkStart(s string) error {
-	if strings.Contains(s, "\x00") {
+	if strings.Contains(strings.TrimRight(s, "\x00\r\n"), "\x00") {
 		return errors.New("the text holds NUL bytes: it is binary, or needs --encoding utf-16le or utf-16be")
 	}
 	return nil

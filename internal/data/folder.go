@@ -84,7 +84,7 @@ func readDocument(path, label string, b *binder) (Row, error) {
 // readWhole returns the text of a file, or an error and its line.
 func readWhole(path, encoding string) (text string, errorLine int, err error) {
 	if isFolder(path) {
-		return "", 0, fmt.Errorf("a class folder must hold only text files: did you mean to read %s?", filepath.Dir(path))
+		return "", 0, fmt.Errorf("a class folder must hold only text files: if this folder is a class, read %s instead", filepath.Dir(path))
 	}
 	if formatOfName(path) != "" {
 		return "", 0, errors.New("each file in a class folder is one text, and this is a table: name the file itself to read its rows")

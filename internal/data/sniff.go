@@ -1,10 +1,9 @@
 package data
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 )
 
 // sniffTable finds the separator and the layout of a delimited file. Where no
@@ -59,31 +58,44 @@ func splitSample(sample []line, separator string) (*splitter, []gridRow) {
 	return s, collect(s.rows(replay(sample)))
 }
 
-// proseComma matches a comma or semicolon as sentences and numbers have them.
-var proseComma = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^,;]*([,;] |\d,\d)`) })
-
 // isTable reports whether a file of unknown format has shown itself to be the table t.
 func isTable(s *splitter, t table, rows []gridRow, o Options) bool {
 	if len(t.names) < 2 {
 		return t.known > 0 && len(o.Text) > 0
 	}
-	asked := o.NeedLabel || len(o.named()) > 0
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r gridRow) bool { return r.line < t.start })
-	if t.known > 1 || asked && (t.known > 0 || t.headerless) {
+	if wantsColumns := o.NeedLabel || len(o.named()) > 0; wantsColumns && (t.known > 0 || t.headerless) {
 		return true
 	}
-	if s.separator == "\t" {
-		return t.known > 0 || t.label != "" || len(rows) > 1 && t.even
+	rows = rows[slices.IndexFunc(rows, func(r gridRow) bool { return r.line == t.start }):]
+	regular := t.even && len(rows) > 1
+	switch {
+	case s.separator == "\t":
+		return t.known > 0 || t.label != "" || regular
+	case t.known > 0 && splitsProse(rows[0].cells, 1):
+		return t.known > 1 && regular
+	case t.known > 0:
+		return t.known > 1 || t.even
+	case !t.usualLabels:
+		return false
 	}
-	inProse := func(r gridRow) bool { return proseComma().MatchString(strings.Join(r.cells, s.separator)) }
-	if t.known > 0 {
-		return t.even && !inProse(rows[0])
-	}
-	// A label at the end follows the text's own commas, which are quoted in a table.
+	// Only the separator beside the label tells, since the text has commas of its own.
+	beside := 1
 	if t.label != "1" {
-		inProse = func(r gridRow) bool { return strings.HasPrefix(r.cells[len(r.cells)-1], " ") || len(rows) == 1 }
+		if beside = len(t.names) - 1; !t.even {
+			return false
+		}
 	}
-	return t.usualLabels && (t.even || t.label == "1") && len(positions(rows, inProse))*2 <= len(rows)
+	return 2*len(positions(rows, func(r gridRow) bool { return splitsProse(r.cells, beside) })) <= len(rows)
+}
+
+// splitsProse reports whether the separator before cells[i] is punctuation, as
+// in "Good, really" and "1,000".
+func splitsProse(cells []string, i int) bool {
+	if i >= len(cells) || cells[i-1] == "" || cells[i] == "" {
+		return false
+	}
+	before, after := rune(cells[i-1][len(cells[i-1])-1]), rune(cells[i][0])
+	return after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after)
 }
 
 // quotesAll reports whether a TSV file quotes cells that do not need it: its

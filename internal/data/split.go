@@ -2,6 +2,7 @@ package data
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 	"strings"
 )
@@ -156,7 +157,7 @@ func (s *splitter) splitQuoted(l line, lines *lineReader, isNewRow func(string) 
 				return 0, errOpenQuote
 			}
 			if size += len(l.text) + len(l.end); size > MaxRowSize {
-				return 0, errors.Join(ErrRowTooLong, errOpenQuote)
+				return 0, fmt.Errorf("%w, or %w", ErrRowTooLong, errOpenQuote)
 			}
 			inside = l.text
 			further++

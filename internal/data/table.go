@@ -54,11 +54,15 @@ func findHeader(rows []gridRow, o Options) (at, known int) {
 		// takes more than one known word to drop them.
 		wider := filled > widest
 		widest = max(widest, filled)
-		if n == 0 || n == 1 && !wider || i > 0 && slices.ContainsFunc(row.cells, isNumber) || hasLabelColumn(rows[i:]) {
+		if n == 0 || n == 1 && !wider {
 			continue
 		}
-		// The title "Reviews" is a known name too.
-		if n > known || n == known && wider && len(trimCells(rows[at].cells)) == 1 && filled == len(trimCells(rows[len(rows)-1].cells)) && i < len(rows)-1 {
+		if i > 0 && slices.ContainsFunc(row.cells, isNumber) || hasLabelColumn(rows[i:]) {
+			continue
+		}
+		// The title "Reviews" is a known name too, but the rows do not have its width.
+		belowTitle := len(trimCells(rows[at].cells)) == 1 && i+1 < len(rows) && len(rows[i+1].cells) == len(row.cells)
+		if n > known || n == known && wider && belowTitle {
 			at, known = i, n
 		}
 	}
