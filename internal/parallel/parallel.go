@@ -1,0 +1,40 @@
+// Package parallel spreads a loop over the cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls do(i) for each i below n. Calls start in order, on at most the given number of
+// goroutines, or one for each core if that is 0. A panic in do is raised again in the caller.
+func For(n, workers int, do func(i int)) {
+	if cores := runtime.GOMAXPROCS(0); workers == 0 || workers > cores {
+		workers = cores
+	}
+	var (
+		next    atomic.Int64
+		failure atomic.Pointer[any]
+		group   sync.WaitGroup
+	)
+	work := func() {
+		defer func() {
+			if r := recover(); r != nil {
+				failure.CompareAndSwap(nil, &r)
+				next.Store(int64(n))
+			}
+		}()
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			do(i)
+		}
+	}
+	for range min(n, workers) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	if r := failure.Load(); r != nil {
+		panic(*r)
+	}
+}

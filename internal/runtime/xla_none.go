@@ -1,0 +1,13 @@
+//go:build !cgo
+
+package runtime
+
+import (
+	"errors"
+
+	"github.com/gomlx/compute"
+)
+
+const hasXLA = false
+
+func startXLA(string) (compute.Backend, error) { return nil, errors.ErrUnsupported }

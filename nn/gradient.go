@@ -1,0 +1,22 @@
+package nn
+
+import . "github.com/gomlx/gomlx/core/graph"
+
+// WithGradient returns y, a function of inputs, with a hand-written derivative: backward turns the
+// gradient of y into the gradient of each input.
+func WithGradient(y *Node, inputs []*Node, backward func(dy *Node) []*Node) *Node {
+	// GoMLX can override the gradient of one node at a time. So y is made to depend on a marker for
+	// each input. Differentiation reaches y before the markers, and leaves their answers for them.
+	var answers []*Node
+	never := Const(y.Graph(), false)
+	y = StopGradient(y)
+	for i, x := range inputs {
+		marker := IdentityWithCustomGradient(x, func(_, _ *Node) *Node { return answers[i] })
+		corner := Reshape(Slice(Reshape(marker, -1), AxisElem(0)))
+		y = Add(y, Where(never, corner, ZerosLike(corner)))
+	}
+	return IdentityWithCustomGradient(y, func(_, dy *Node) *Node {
+		answers = backward(dy)
+		return dy
+	})
+}

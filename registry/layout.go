@@ -1,0 +1,109 @@
+package registry
+
+import (
+	"math"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	. "github.com/gomlx/gomlx/core/graph"
+)
+
+// A Layout says which text each token belongs to. States are packed: a batch's tokens stand text
+// after text in one [tokens, dim] array, with a little padding at the end and none between.
+type Layout struct {
+	Input Ref
+	p     Pass
+}
+
+// NewLayout is called by the engine, once for each input of a pass.
+func NewLayout(p Pass, input Ref) *Layout { return &Layout{input, p} }
+
+// Feed brings in arrays that depend only on the texts' lengths. Layers share them by name.
+func (l *Layout) Feed(name string, arrays func(lengths []int) []Array) []*Node {
+	return l.p.Feed(name, func(b *Batch) []Array {
+		lengths := make([]int, b.Size)
+		for i, t := range b.Tokens[l.Input] {
+			lengths[i] = len(t.IDs)
+		}
+		return arrays(lengths)
+	})
+}
+
+func (l *Layout) perToken(name string, value func(text, position int) int) *Node {
+	return l.Feed(name, func(lengths []int) []Array {
+		var values []int32
+		for text, n := range lengths {
+			for position := range n {
+				values = append(values, int32(value(text, position)))
+			}
+		}
+		return []Array{PerToken(values, -1)}
+	})[0]
+}
+
+// Text is the index of each token's text, and -1 for padding: [tokens].
+func (l *Layout) Text() *Node {
+	return l.perToken("text", func(text, _ int) int { return text })
+}
+
+// Position is each token's place in its text, and -1 for padding: [tokens].
+func (l *Layout) Position() *Node {
+	return l.perToken("position", func(_, position int) int { return position })
+}
+
+// Mask is true for tokens and false for padding: [tokens].
+func (l *Layout) Mask() *Node { return IsNonNegative(l.Text()) }
+
+// Lengths counts each text's tokens. A padding text counts as 1: [texts].
+func (l *Layout) Lengths() *Node {
+	return l.Feed("lengths", func(lengths []int) []Array {
+		values := make([]float32, len(lengths))
+		for i, n := range lengths {
+			values[i] = float32(n)
+		}
+		return []Array{PerText(values, 1)}
+	})[0]
+}
+
+// Sum adds up each text's states: [tokens, dim] → [texts, dim].
+func (l *Layout) Sum(x *Node) *Node { return l.reduce(ScatterSum, x, 0) }
+
+// Mean averages each text's states: [tokens, dim] → [texts, dim].
+func (l *Layout) Mean(x *Node) *Node { return Div(l.Sum(x), InsertAxes(l.Lengths(), -1)) }
+
+// Max takes each feature's largest value in each text: [tokens, dim] → [texts, dim].
+func (l *Layout) Max(x *Node) *Node {
+	top := l.reduce(ScatterMax, x, math.Inf(-1))
+	return Where(IsPositive(l.p.Texts()), top, ZerosLike(top))
+}
+
+// ArgMax returns the first token at which x reaches top, its Max: [texts, dim].
+func (l *Layout) ArgMax(x, top *Node) *Node {
+	token := Iota(x.Graph(), shapes.Make(dtypes.Int32, x.Shape().Dimensions...), 0)
+	last := x.Shape().Dim(0) - 1
+	reached := Where(Equal(x, l.Spread(top)), token, Scalar(x.Graph(), dtypes.Int32, last))
+	return l.reduce(ScatterMin, reached, float64(last))
+}
+
+// Softmax normalises each feature over each text's tokens. Padding gets 0: [tokens, dim].
+func (l *Layout) Softmax(x *Node) *Node {
+	x = Sub(x, l.Spread(StopGradient(l.Max(x))))
+	x = Exp(Where(l.Mask(), x, ZerosLike(x)))
+	x = Div(x, MaxScalar(l.Spread(l.Sum(x)), 0.5)) // a text's sum is at least 1; padding's is 0
+	return Where(l.Mask(), x, ZerosLike(x))
+}
+
+// Spread gives each token its text's vector: [texts, dim] → [tokens, dim].
+func (l *Layout) Spread(x *Node) *Node { return Take(x, l.Text()) }
+
+// reduce scatters tokens onto their texts, and padding onto a spare first row.
+func (l *Layout) reduce(scatter func(to, index, from *Node, sorted, unique bool) *Node, x *Node, start float64) *Node {
+	to := FillScalar(x.Graph(), shapes.Make(x.DType(), l.p.Texts().Shape().Dim(0)+1, x.Shape().Dim(1)), start)
+	return Slice(scatter(to, InsertAxes(OnePlus(l.Text()), -1), x, false, false), AxisRangeToEnd(1))
+}
+
+// Take returns rows[index], with zeros where the index is negative.
+func Take(rows, index *Node) *Node {
+	taken := Gather(rows, InsertAxes(MaxScalar(index, 0), -1))
+	return Where(IsNonNegative(index), taken, ZerosLike(taken))
+}
