@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"html"
+	"io"
+	"strings"
+	"text/template"
+)
+
+// Names from the user's data are escaped, so that they stay text wherever the card is rendered.
+var markdown = strings.NewReplacer("|", `\|`, "[", `\[`, "`", "\\`", "*", `\*`, "\n", " ")
+
+const card = `# {{text .Config.Name}}
+
+A sentiment classifier trained with sentizoo. {{text .Config.Description}}
+
+    sentizoo predict --model FOLDER --text "..."
+
+- Labels: {{list .Classes}}
+- Aspects: {{.Record.Aspects}}
+{{- with .Config.Checkpoint}}
+- Checkpoint: {{text .}}{{end}}
+{{- with .Record.From}}
+- Started from: {{text .}}{{end}}
+- Seed: {{.Config.Seed}}. The full recipe is in config.yaml.
+
+| Role | Files | Rows | Held out |
+|---|---|---|---|
+{{- range .Record.Data}}
+| {{.Role}} | {{list .Files}} | {{.Rows}} | {{.Validation}} |
+{{- end}}
+
+| Stage | Epochs | Epoch kept | Its validation accuracy |
+|---|---|---|---|
+{{- range .Record.Stages}}
+| {{.Name}} | {{len .Epochs}} | {{.Kept}} | {{with .Score}}{{printf "%.4f" .Accuracy}}{{end}} |
+{{- end}}
+`
+
+func (m *Model) writeCard(w io.Writer) error {
+	text := func(s string) string { return markdown.Replace(html.EscapeString(s)) }
+	list := func(items []string) string { return text(strings.Join(items, ", ")) }
+	return template.Must(template.New("card").Funcs(template.FuncMap{"text": text, "list": list}).Parse(card)).Execute(w, m)
+}

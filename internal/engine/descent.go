@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// A descent is one stage of gradient descent. This is the only training loop.
+type descent struct {
+	*run
+	position
+	stage     *config.Stage
+	key       string // under which its checkpoint and its result are cached
+	updater   *updater
+	gradients *program
+	losses    *program
+	dealers   map[registry.Role]*dealer
+	best      map[string]registry.Tensor // the weights of the best epoch, once a later one has begun
+}
+
+// position is how far a descent has come. With the arrays, it is all that a checkpoint holds.
+type position struct {
+	Record StageRecord
+	Step   int     // updates so far
+	Loss   float64 // summed over this epoch's updates
+	Sizes  [][]extent
+}
+
+func (r *run) newDescent(name string) *descent {
+	m, stage := r.model, r.model.Config.Stages[name]
+	d := &descent{run: r, stage: stage, updater: newUpdater(m.weights, stage), dealers: map[registry.Role]*dealer{}}
+	d.Record = StageRecord{Name: name, Backend: m.weights.backend.Name}
+	d.gradients = m.gradientProgram(mode{stage: stage, training: true, average: d.updater.average})
+	d.losses = m.lossProgram(stage)
+	for _, role := range stage.Roles() {
+		d.dealers[role] = newDealer(r.role(role), stage, m.Config.Seed)
+	}
+	for _, w := range m.weights.byName {
+		w.changed = false
+	}
+	return d
+}
+
+func (d *descent) close() {
+	d.updater.close()
+	d.gradients.close()
+	d.losses.close()
+}
+
+func (r *run) descend(ctx context.Context, name string) error {
+	d := r.newDescent(name)
+	defer d.close()
+	if !d.recall() {
+		if err := d.loop(ctx); err != nil {
+			return err
+		}
+		r.model.weights.setAll(d.best)
+		d.remember()
+	}
+	d.Record.Name = name
+	r.model.Record.Stages = append(r.model.Record.Stages, d.Record)
+	return nil
+}
+
+func (d *descent) loop(ctx context.Context) error {
+	batches := d.dealers[d.stage.Data].batches
+	perEpoch := ceilDiv(batches, d.stage.Accumulate)
+	steps := perEpoch * d.stage.Epochs
+	d.notef("stage %s: %d epochs of %d steps on backend %s", d.Record.Name, d.stage.Epochs, perEpoch, d.Record.Backend)
+	meter := newMeter(d.Notes, d.Record.Name, d.Step, steps)
+	defer meter.clear()
+	saved := time.Now()
+	for epoch := len(d.Record.Epochs); epoch < d.stage.Epochs && !d.outOfPatience(); epoch++ {
+		for d.Step < (epoch+1)*perEpoch {
+			if ctx.Err() != nil {
+				return d.interrupt(ctx.Err())
+			}
+			first := (d.Step - epoch*perEpoch) * d.stage.Accumulate
+			texts, err := d.takeStep(epoch*batches+first, min(d.stage.Accumulate, batches-first), steps)
+			if err != nil {
+				return d.interrupt(err)
+			}
+			meter.step(texts, d.Loss/float64(d.Step-epoch*perEpoch))
+			if time.Since(saved) > cmp.Or(d.CheckpointEvery, 2*time.Minute) {
+				d.checkpoint()
+				saved = time.Now()
+			}
+		}
+		score, err := d.validate(ctx)
+		if err != nil {
+			return d.interrupt(err)
+		}
+		d.endEpoch(EpochRecord{d.Loss / float64(perEpoch), score})
+		meter.epoch(d.Record)
+	}
+	return nil
+}
+
+// interrupt keeps a checkpoint of the last good step, and says so.
+func (d *descent) interrupt(cause error) error {
+	if d.checkpoint() {
+		return fmt.Errorf("%w (a checkpoint of step %d is kept; the same command resumes from it)", cause, d.Step)
+	}
+	return cause
+}
+
+// takeStep makes one update from n batches, and returns how many texts they held.
+func (d *descent) takeStep(first, n, steps int) (texts int, err error) {
+	batches := make([]*registry.Batch, n)
+	for i := range batches {
+		batches[i] = d.dealers[d.stage.Data].deal(first + i)
+		texts += batches[i].Size
+	}
+	loss, total := 0.0, newGradient()
+	for i, b := range batches {
+		loss += d.addGradient(total, b, first+i, float64(b.Size)/float64(texts), float32(d.Step)/float32(steps))
+	}
+	d.updater.densify(total, d.stage.Optimizer.Impl.Lazy())
+	norm := math.Sqrt(d.updater.dot(total, total))
+	if math.IsNaN(loss+norm) || math.IsInf(loss+norm, 0) {
+		total.free()
+		return 0, fmt.Errorf("the loss or its gradient is not finite at step %d; try a lower learning_rate, or clip", d.Step+1)
+	}
+	d.updater.update(total, norm, d.Step, steps)
+	d.Step, d.Loss = d.Step+1, d.Loss+loss
+	return texts, nil
+}
+
+// addGradient adds the gradient of a batch, which is the given part of a step, and returns its loss.
+func (d *descent) addGradient(total gradient, b *registry.Batch, number int, part float64, progress float32) (loss float64) {
+	combiner := d.stage.Combine.Impl
+	var gradients []gradient
+	for _, task := range combiner.Tasks(b, d.stage.Terms()) {
+		s := d.stepOn(b, number)
+		if task.Rows != nil {
+			s.batch = b.Select(task.Rows)
+		}
+		s.progress, s.shares = progress, sharesOf(d.stage, task, part*float64(s.batch.Size)/float64(b.Size))
+		taskLoss, g := d.gradients.differentiate(s)
+		loss, gradients = loss+taskLoss, append(gradients, g)
+	}
+	shares := []float64{1}
+	if len(gradients) > 1 {
+		dots := make([][]float64, len(gradients))
+		for i, g := range gradients {
+			dots[i] = make([]float64, len(gradients))
+			for j, h := range gradients[:i+1] {
+				dots[i][j] = d.updater.dot(g, h)
+				dots[j][i] = dots[i][j]
+			}
+		}
+		shares = combiner.Mix(dots, random(d.model.Config.Seed, "mix", number))
+	}
+	for i, g := range gradients {
+		d.updater.add(total, g, shares[i])
+	}
+	return loss
+}
+
+// stepOn pairs a batch with the batches of the other roles that have the same number.
+func (d *descent) stepOn(b *registry.Batch, number int) *step {
+	s := newStep(b)
+	s.other = func(role registry.Role) *registry.Batch { return d.dealers[role].deal(number) }
+	return s
+}

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// A step is the host's side of one run of a graph.
+type step struct {
+	batch    *registry.Batch
+	other    func(registry.Role) *registry.Batch // the batch of another role, in training
+	progress float32
+	shares   []float32 // of each loss in the gradient
+
+	views map[string]*registry.Batch
+	meals map[string]*meal
+}
+
+func newStep(b *registry.Batch) *step {
+	return &step{batch: b, views: map[string]*registry.Batch{}, meals: map[string]*meal{}}
+}
+
+// A view is a batch that a pass runs on: the step's own, another role's, or an altered copy.
+type view struct {
+	key  string
+	role registry.Role // empty for the step's own
+	make func(*step) *registry.Batch
+}
+
+var ownView = view{make: func(s *step) *registry.Batch { return s.batch }}
+
+func (s *step) view(v view) *registry.Batch {
+	if s.views[v.key] == nil {
+		s.views[v.key] = v.make(s)
+	}
+	return s.views[v.key]
+}
+
+// A feed computes some of a graph's inputs on the host.
+type feed struct {
+	key     string
+	view    view
+	compute func(*registry.Batch) *meal
+}
+
+// A meal is what a feed gave for one batch.
+type meal struct {
+	arrays []registry.Array
+	bags   []registry.Bag // for a look-up, the table's rows that make up each row of the array
+}
+
+func (s *step) meal(f *feed) *meal {
+	if s.meals[f.key] == nil {
+		s.meals[f.key] = f.compute(s.view(f.view))
+	}
+	return s.meals[f.key]
+}
+
+// sumBags adds up rows of a table.
+func sumBags(table []float32, dim int, bags []registry.Bag) []float32 {
+	sums := make([]float32, len(bags)*dim)
+	for i, bag := range bags {
+		row := sums[i*dim:][:dim]
+		if len(bag.IDs) == 1 && bag.Weights[0] == 1 {
+			copy(row, table[int(bag.IDs[0])*dim:])
+			continue
+		}
+		for j, id := range bag.IDs {
+			addScaled(row, table[int(id)*dim:], bag.Weights[j])
+		}
+	}
+	return sums
+}
+
+// singletons returns a bag for each id. That of -1 is empty.
+func singletons(ids []int32) []registry.Bag {
+	bags, one := make([]registry.Bag, len(ids)), []float32{1}
+	for i, id := range ids {
+		if id >= 0 {
+			bags[i] = registry.Bag{IDs: ids[i : i+1], Weights: one}
+		}
+	}
+	return bags
+}
+
+func addScaled(to, from []float32, scale float32) {
+	for i, v := range from[:len(to)] {
+		to[i] += scale * v
+	}
+}
+
+// widthOf is the number of values in a row of an array.
+func widthOf(a registry.Array) int {
+	width := 1
+	for _, dim := range a.Dims {
+		width *= dim
+	}
+	return width
+}
+
+func rowsOf(a registry.Array) int {
+	if ints, ok := a.Values.([]int32); ok {
+		return len(ints) / widthOf(a)
+	}
+	return len(a.Values.([]float32)) / widthOf(a)
+}
+
+// upload pads an array to the given rows, and copies it to the device.
+func upload(b *runtime.Backend, a registry.Array, rows int) runtime.Buffer {
+	dims := append([]int{rows}, a.Dims...)
+	if ints, ok := a.Values.([]int32); ok {
+		return b.Upload(padded(slices.Clip(ints), rows*widthOf(a), a.Pad), dims...)
+	}
+	return b.Upload(padded(slices.Clip(a.Values.([]float32)), rows*widthOf(a), a.Pad), dims...)
+}
+
+func padded[T int32 | float32](values []T, size, pad int) []T {
+	values = slices.Grow(values, size-len(values))
+	for len(values) < size {
+		values = append(values, T(pad))
+	}
+	return values
+}

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// These are the methods of a pass that read weights.
+
+// find returns the weight that the pass reads under a name, and its leaf if it is being trained.
+func (p *pass) find(name string, init registry.Init, dims ...int) (*weight, *leaf) {
+	name = path.Join(p.scope, name)
+	w := p.model.weight(name, init, dims)
+	switch {
+	case !p.mode.trains(name, p.depth):
+		return w, nil
+	case p.averaged > 0:
+		return p.mode.average(name, w, p.averaged), nil
+	}
+	return w, &leaf{name: name, depth: p.depth}
+}
+
+func (p *pass) Weight(name string, init registry.Init, dims ...int) *graph.Node {
+	w, l := p.find(name, init, dims...)
+	node, first := p.weight(w)
+	if first && l != nil {
+		l.node = node
+		p.leaves = append(p.leaves, *l)
+	}
+	return node
+}
+
+func (p *pass) Constant(name string) []float32 {
+	w := p.model.weights.get(path.Join(p.scope, name))
+	if w == nil {
+		panic(fmt.Errorf("the model has no weight %s", path.Join(p.scope, name)))
+	}
+	return w.onHost()
+}
+
+// Rows leaves the table on the host, unless an optimiser is going to update all of it anyway.
+func (p *pass) Rows(table registry.Table, ids func(*registry.Batch) []int32) *graph.Node {
+	if p.mode.trains(path.Join(p.scope, table.Name), p.depth) && !p.mode.stage.Optimizer.Impl.Lazy() {
+		index := p.Feed(table.Name, func(b *registry.Batch) []registry.Array {
+			return []registry.Array{registry.PerToken(ids(b), -1)}
+		})[0]
+		return registry.Take(p.Weight(table.Name, table.Init, table.Rows, table.Dim), index)
+	}
+	return p.lookUp(table, registry.PerToken, func(b *registry.Batch) []registry.Bag { return singletons(ids(b)) })
+}
+
+func (p *pass) Sum(table registry.Table, bags func(*registry.Batch) []registry.Bag) *graph.Node {
+	return p.lookUp(table, registry.PerText, bags)
+}
+
+func (p *pass) lookUp(table registry.Table, array func([]float32, int, ...int) registry.Array, bags func(*registry.Batch) []registry.Bag) *graph.Node {
+	w, l := p.find(table.Name, table.Init, table.Rows, table.Dim)
+	f := p.newFeed(fmt.Sprint(table.Name, "|", p.averaged), func(b *registry.Batch) *meal {
+		bags := bags(b)
+		return &meal{[]registry.Array{array(sumBags(w.onHost(), table.Dim, bags), 0, table.Dim)}, bags}
+	})
+	nodes, first := p.feed(f)
+	if first && l != nil {
+		l.node, l.feed = nodes[0], f
+		p.leaves = append(p.leaves, *l)
+	}
+	return nodes[0]
+}

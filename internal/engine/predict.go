@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/data"
+	"github.com/sentizoo/sentizoo/internal/suggest"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// A Prediction is the model's answer for one text.
+type Prediction struct {
+	Class       int       // an index into the model's classes
+	Scores      []float64 // each class's probability
+	Domain      string
+	Truncated   bool
+	Unsupported bool
+}
+
+// Predict classifies rows. A long text is read in windows, whose logits are averaged.
+func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, error) {
+	predictions := make([]Prediction, len(rows))
+	return predictions, m.use(func() error {
+		refs := []registry.Ref{m.Config.Output}
+		if m.Config.Domain != "" {
+			refs = append(refs, m.Config.Domain)
+		}
+		b, err := m.batchOf(rows)
+		if err != nil {
+			return err
+		}
+		values, truncated, err := m.readWhole(ctx, b, refs...)
+		if err != nil {
+			return err
+		}
+		for i := range predictions {
+			p := Prediction{Class: argMax(values[0][i]), Scores: softmax(values[0][i]), Truncated: truncated[i], Unsupported: true}
+			if math.IsNaN(p.Scores[0]) {
+				return fmt.Errorf("%s: the model's scores are not finite", rows[i].Where())
+			}
+			for _, texts := range b.Tokens {
+				p.Unsupported = p.Unsupported && texts[i].Unreadable
+			}
+			if len(refs) > 1 {
+				p.Domain = m.Domains()[argMax(values[1][i])]
+			}
+			predictions[i] = p
+		}
+		return nil
+	})
+}
+
+// Embed returns a layer's pooled value for each row. The default is what the output layer reads.
+func (m *Model) Embed(ctx context.Context, rows []data.Row, layer registry.Ref) ([][]float32, error) {
+	refs := m.Config.Model[m.Config.Output].In
+	if layer != "" {
+		if name, _ := layer.Split(); m.Config.Model[name] == nil {
+			return nil, suggest.Unknown("layer", name, config.Names(m.Config.Model))
+		}
+		refs = []registry.Ref{layer}
+	}
+	vectors := make([][]float32, len(rows))
+	return vectors, m.use(func() error {
+		b, err := m.batchOf(rows)
+		if err != nil {
+			return err
+		}
+		values, _, err := m.readWhole(ctx, b, refs...)
+		for _, part := range values {
+			for i := range vectors {
+				vectors[i] = append(vectors[i], part[i]...)
+			}
+		}
+		return err
+	})
+}
+
+// Tokenize returns the ids that the model's first layer reads, with each text cut at its end.
+func (m *Model) Tokenize(rows []data.Row) ([][]int32, error) {
+	ids, input := make([][]int32, len(rows)), m.Config.Source(m.Config.Output)
+	return ids, m.use(func() error {
+		for i, t := range m.encode(rows).Tokens[input] {
+			ids[i] = t.WithBody(t.Body()[:min(len(t.Body()), m.room(input, t))]).IDs
+		}
+		return nil
+	})
+}
+
+// batchOf encodes rows for prediction, after checking their aspects and domains.
+func (m *Model) batchOf(rows []data.Row) (*registry.Batch, error) {
+	domains := slices.Repeat([]int32{-1}, len(rows))
+	known := newClassIndex(m.Domains())
+	for i, row := range rows {
+		switch {
+		case row.Aspect != "" && m.Record.Aspects == NoAspects:
+			return nil, fmt.Errorf("%s: has the aspect %q, but the model was trained on whole texts, without aspects", row.Where(), row.Aspect)
+		case row.Aspect == "" && m.Record.Aspects == NeedsAspects:
+			return nil, fmt.Errorf("%s: has no aspect, but the model was trained on aspects (see --aspect and --aspect-column)", row.Where())
+		case row.Domain != "" && m.Config.Domain != "":
+			if domains[i] = known.of(row.Domain); domains[i] < 0 {
+				return nil, fmt.Errorf("%s: %w", row.Where(), suggest.Unknown("domain", row.Domain, m.Domains()))
+			}
+		}
+	}
+	b := m.encode(rows)
+	if classifier := m.Config.DomainClassifier(); classifier != "" {
+		b.Classes[classifier] = domains
+	}
+	return b, nil
+}
+
+// readWhole evaluates layers on every window of each text, and averages over the windows.
+func (m *Model) readWhole(ctx context.Context, b *registry.Batch, refs ...registry.Ref) (values [][][]float32, truncated []bool, err error) {
+	windows, owners, truncated := m.windows(b)
+	if values, err = m.evaluate(ctx, nil, windows, refs...); err != nil {
+		return nil, nil, err
+	}
+	counts := make([]float32, b.Size)
+	for _, text := range owners {
+		counts[text]++
+	}
+	for j, byWindow := range values {
+		values[j] = make([][]float32, b.Size)
+		for i, text := range owners {
+			if values[j][text] == nil {
+				values[j][text] = make([]float32, len(byWindow[i]))
+			}
+			addScaled(values[j][text], byWindow[i], 1/counts[text])
+		}
+	}
+	return values, truncated, nil
+}
+
+func argMax(logits []float32) int { return max(0, slices.Index(logits, slices.Max(logits))) }
+
+func softmax(logits []float32) []float64 {
+	scores, top, total := make([]float64, len(logits)), slices.Max(logits), 0.0
+	for i, logit := range logits {
+		scores[i] = math.Exp(float64(logit - top))
+		total += scores[i]
+	}
+	for i := range scores {
+		scores[i] /= total
+	}
+	return scores
+}

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/hub"
+	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// prepare does all that comes before the first stage, with the cheapest checks first.
+func prepare(ctx context.Context, c *config.Config, o Options) (_ *run, err error) {
+	if o.Notes == nil {
+		o.Notes = io.Discard
+	}
+	r := &run{Options: o, model: newModel(c, o.Backend), roles: map[registry.Role]*role{}, inherited: map[registry.Ref]bool{}}
+	defer r.closeOn(&err)
+	defer runtime.Catch(&err)
+	for _, step := range []func(context.Context) error{r.readRoles, r.inherit, r.setAllClasses, r.openInputs, r.encodeRoles, r.preparePlugins} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *run) readRoles(ctx context.Context) error {
+	if err := runtime.Check(r.Backend); err != nil {
+		return err
+	}
+	if err := r.planRoles(); err != nil {
+		return err
+	}
+	for _, name := range config.Names(r.roles) {
+		if err := r.read(ctx, r.roles[name]); err != nil {
+			return fmt.Errorf("%s data: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) setAllClasses(context.Context) error {
+	for _, name := range config.Names(r.model.Config.Model) {
+		if r.model.Config.Classifier(name) != nil {
+			if err := r.setClasses(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *run) openInputs(ctx context.Context) error {
+	c := r.model.Config
+	corpus := registry.Corpus{Notes: r.Notes}
+	for _, name := range config.Names(r.roles) {
+		if role := r.roles[name]; name != config.Dev {
+			for _, row := range pick(role.rows, role.kept) {
+				if corpus.Texts = append(corpus.Texts, row.Text); row.Aspect != "" {
+					corpus.Texts = append(corpus.Texts, row.Aspect)
+				}
+			}
+		}
+	}
+	if c.Checkpoint != "" && (r.From == nil || r.From.Config.Checkpoint == "") {
+		repo, err := hub.Open(ctx, c.Checkpoint, r.Notes)
+		if err != nil {
+			return fmt.Errorf("checkpoint: %w", err)
+		}
+		c.Checkpoint = repo.Pinned()
+	}
+	corpus.Checkpoint = c.Checkpoint
+	for _, name := range config.Names(c.Inputs) {
+		var files map[string][]byte
+		var err error
+		if r.inherited[name] {
+			files = r.From.files[name]
+		} else if files, err = c.Inputs[name].Impl.Build(ctx, corpus); err != nil {
+			return fmt.Errorf("input %s: %w", name, err)
+		}
+		if err := r.model.openInput(name, files); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) encodeRoles(context.Context) error {
+	for _, name := range config.Names(r.roles) {
+		if err := r.encodeRole(r.roles[name]); err != nil {
+			return fmt.Errorf("%s data: %w", name, err)
+		}
+	}
+	if dev := r.roles[config.Dev]; dev != nil {
+		r.roles[config.Train].validation = dev.training
+	}
+	return r.record()
+}
+
+// preparePlugins prepares each layer after those that it reads, then the losses.
+func (r *run) preparePlugins(ctx context.Context) (err error) {
+	c := r.model.Config
+	if len(r.stages) > 0 {
+		if r.model.weights.backend, err = runtime.Open(r.Backend); err != nil {
+			return err
+		}
+	}
+	for _, name := range c.Sorted() {
+		if p, ok := c.Model[name].Impl.(registry.Preparer); ok && !r.inherited[name] {
+			if err := p.Prepare(ctx, r.host(string(name))); err != nil {
+				return fmt.Errorf("layer %s: %w", name, err)
+			}
+		}
+	}
+	for _, stageName := range r.stages {
+		stage := c.Stages[stageName]
+		for _, name := range stage.Terms() {
+			if p, ok := stage.Losses[name].Impl.(registry.Preparer); ok {
+				if err := p.Prepare(ctx, host{r, lossScope(name), stage, cmp.Or(stage.Losses[name].Data, stage.Data)}); err != nil {
+					return fmt.Errorf("loss %s: %w", name, err)
+				}
+			}
+		}
+	}
+	if len(r.stages) > 0 && len(r.model.Classes()) == 0 {
+		return fmt.Errorf("no stage trains the output layer %s", c.Output)
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/internal/runtime"
+)
+
+// A program is a function of the model, with a graph for each size of batch that it has met.
+type program struct {
+	model *Model
+	mode  mode
+	build func(p *pass) []*graph.Node
+
+	mu     sync.Mutex
+	survey *trace // a first trace, never compiled, which shows what the function reads
+	graphs []*sized
+}
+
+// sized is a program's graph for one size. It is compiled when it first runs.
+type sized struct {
+	extents []extent // of the survey's fed arrays, in order
+	mu      sync.Mutex
+	trace   *trace
+}
+
+// surveyed traces the function once, to learn its feeds and create its weights.
+func (p *program) surveyed(s *step) *trace {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.survey == nil {
+		t := newTrace(p, s, nil)
+		defer t.graph.Finalize()
+		p.build(t.root())
+		p.survey, t.step = t, nil
+	}
+	return p.survey
+}
+
+// needs does a step's work on the host, and returns the sizes of the results.
+func (p *program) needs(s *step) []extent {
+	var need []extent
+	for _, f := range p.surveyed(s).feeds {
+		for _, a := range s.meal(f).arrays {
+			need = append(need, extent{rowsOf(a), widthOf(a), a.Tokens})
+		}
+	}
+	return need
+}
+
+// choose returns the first graph that fits, or plans a new one. The choice depends only on the sizes
+// that came before, so a run that is repeated or resumed pads every batch alike.
+func (p *program) choose(need []extent) *sized {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	coarse := len(p.graphs) >= manyGraphs
+	for _, g := range p.graphs {
+		if fits(need, g.extents, coarse) {
+			return g
+		}
+	}
+	g := &sized{}
+	for _, n := range need {
+		g.extents = append(g.extents, extent{n.roomy(coarse), n.Width, n.Tokens})
+	}
+	p.graphs = append(p.graphs, g)
+	return g
+}
+
+func (p *program) compiled(g *sized, s *step) *trace {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.trace == nil {
+		extents, rest := map[string][]extent{}, g.extents
+		for _, f := range p.survey.feeds {
+			n := len(s.meal(f).arrays)
+			extents[f.key], rest = rest[:n], rest[n:]
+		}
+		t := newTrace(p, s, extents)
+		if err := t.graph.Compile(p.build(t.root())...); err != nil {
+			panic(err)
+		}
+		g.trace, t.step = t, nil
+	}
+	return g.trace
+}
+
+// runOn runs a step on a graph that fits it. The caller frees the results.
+func (p *program) runOn(g *sized, s *step) ([]runtime.Buffer, *trace) {
+	t := p.compiled(g, s)
+	inputs := make([]runtime.Buffer, len(t.parameters))
+	for i, parameter := range t.parameters {
+		if parameter.weight != nil {
+			inputs[i] = parameter.weight.onDevice()
+		} else {
+			inputs[i] = parameter.upload(s)
+			defer runtime.Free(inputs[i])
+		}
+	}
+	return p.model.weights.backend.Run(t.graph, inputs), t
+}
+
+func (p *program) run(s *step) ([]runtime.Buffer, *trace) { return p.runOn(p.choose(p.needs(s)), s) }
+
+// sizes and restore carry the graphs' sizes through a checkpoint.
+func (p *program) sizes() [][]extent {
+	var sizes [][]extent
+	for _, g := range p.graphs {
+		sizes = append(sizes, g.extents)
+	}
+	return sizes
+}
+
+func (p *program) restore(sizes [][]extent) {
+	for _, extents := range sizes {
+		p.graphs = append(p.graphs, &sized{extents: extents})
+	}
+}
+
+func (p *program) close() {
+	for _, g := range p.graphs {
+		if g.trace != nil {
+			g.trace.graph.Finalize()
+		}
+	}
+}

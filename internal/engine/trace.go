@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// A mode is how a program runs the model. The zero mode is prediction.
+type mode struct {
+	stage    *config.Stage // for what it freezes and bypasses
+	training bool
+	// average returns the moving average of a weight, in training.
+	average func(name string, w *weight, beta float64) *weight
+}
+
+// trains reports whether the weight of a block at the given depth gets a gradient.
+func (m mode) trains(name string, depth int) bool {
+	if !m.training {
+		return false
+	}
+	layer := owner(name)
+	return (isLoss(name) || !m.stage.Frozen(layer)) && (m.stage.TopLayers == 0 || depth < m.stage.TopLayers)
+}
+
+// A trace is a graph, with all that is needed to supply its inputs.
+type trace struct {
+	model *Model
+	mode  mode
+	graph *graph.Graph
+
+	step    *step               // a step of the right size, while the graph is being built
+	extents map[string][]extent // by feed; nil in a survey
+
+	parameters []parameter
+	feeds      []*feed
+	fed        map[string][]*graph.Node
+	nodes      map[*weight]*graph.Node
+	layouts    map[string]*registry.Layout
+	frames     map[string]*frame
+	leaves     []leaf
+}
+
+// A parameter is a weight, or something that is uploaded at every step.
+type parameter struct {
+	weight *weight
+	upload func(*step) runtime.Buffer
+}
+
+// A leaf is a node whose gradient trains a weight.
+type leaf struct {
+	name  string
+	depth int
+	node  *graph.Node
+	feed  *feed // set if the node holds rows that were looked up on the host
+}
+
+func newTrace(p *program, s *step, extents map[string][]extent) *trace {
+	return &trace{
+		model: p.model, mode: p.mode, step: s, extents: extents,
+		graph:   graph.NewGraph(p.model.weights.backend.Backend, "sentizoo"),
+		fed:     map[string][]*graph.Node{},
+		nodes:   map[*weight]*graph.Node{},
+		layouts: map[string]*registry.Layout{},
+		frames:  map[string]*frame{},
+	}
+}
+
+func (t *trace) root() *pass { return &pass{frame: newFrame(t, ownView)} }
+
+func (t *trace) parameter(p parameter, shape shapes.Shape) *graph.Node {
+	t.parameters = append(t.parameters, p)
+	return graph.Parameter(t.graph, "p"+strconv.Itoa(len(t.parameters)), shape)
+}
+
+// weight returns the node of a whole weight, and whether this is its first use.
+func (t *trace) weight(w *weight) (node *graph.Node, first bool) {
+	if first = t.nodes[w] == nil; first {
+		t.nodes[w] = t.parameter(parameter{weight: w}, runtime.Shape(nil, w.dims...))
+	}
+	return t.nodes[w], first
+}
+
+// feed returns the nodes of a feed's arrays, and whether this is its first use.
+func (t *trace) feed(f *feed) (nodes []*graph.Node, first bool) {
+	if nodes, known := t.fed[f.key]; known {
+		return nodes, false
+	}
+	for i, a := range t.step.meal(f).arrays {
+		rows := extent{rowsOf(a), widthOf(a), a.Tokens}.roomy(false)
+		if t.extents != nil {
+			rows = t.extents[f.key][i].Rows
+		}
+		send := func(s *step) runtime.Buffer { return upload(t.model.weights.backend, s.meal(f).arrays[i], rows) }
+		nodes = append(nodes, t.parameter(parameter{upload: send}, runtime.Shape(a.Values, append([]int{rows}, a.Dims...)...)))
+	}
+	t.feeds, t.fed[f.key] = append(t.feeds, f), nodes
+	return nodes, true
+}
+
+// setting returns the node of a short []float32 or []int32 that the step holds.
+func (t *trace) setting(name string, size int, values func(*step) any) *graph.Node {
+	if t.fed[name] == nil {
+		send := func(s *step) runtime.Buffer { return t.model.weights.backend.Upload(values(s), size) }
+		t.fed[name] = []*graph.Node{t.parameter(parameter{upload: send}, runtime.Shape(values(t.step), size))}
+	}
+	return t.fed[name][0]
+}
+
+// keepLeavesOf drops the leaves that a loss does not depend on, so that they are left alone.
+func (t *trace) keepLeavesOf(loss *graph.Node) {
+	reached := map[*graph.Node]bool{}
+	for todo := []*graph.Node{loss}; len(todo) > 0; {
+		node := todo[len(todo)-1]
+		if todo = todo[:len(todo)-1]; !reached[node] && !node.StopGradient() {
+			reached[node] = true
+			todo = append(todo, node.Inputs()...)
+		}
+	}
+	t.leaves = slices.DeleteFunc(t.leaves, func(l leaf) bool { return !reached[l.node] })
+}

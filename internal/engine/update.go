@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// An updater applies gradients to a model's weights, one weight at a time. So it needs room for only
+// one new weight, and its graph is compiled once for each shape of weight, not each size of batch.
+type updater struct {
+	*algebra
+	stage *config.Stage
+	state *store // the optimiser's slots and the moving averages
+	apply *runtime.Kernel
+}
+
+func newUpdater(weights *store, stage *config.Stage) *updater {
+	u := &updater{algebra: newAlgebra(weights), stage: stage, state: newStore()}
+	u.state.backend = weights.backend
+	u.apply = weights.backend.Kernel(func(x []*graph.Node) []*graph.Node {
+		scalar := func(i int) *graph.Node { return graph.Reshape(graph.Slice(x[0], graph.AxisElem(i))) }
+		return stage.Optimizer.Impl.Apply(registry.Update{
+			Rate: scalar(0), Step: scalar(1), Gradient: graph.Mul(x[1], scalar(2)), Weight: x[2], Slots: x[3:],
+		})
+	})
+	return u
+}
+
+func (u *updater) close() {
+	u.algebra.close()
+	u.apply.Close()
+	u.state.clear()
+}
+
+// rate is the stage's learning rate at a step, which is counted from 0.
+func rate(stage *config.Stage, step, steps int) float64 {
+	warm := int(math.Round(stage.Warmup * float64(steps)))
+	if step < warm {
+		return stage.LearningRate * float64(step+1) / float64(warm)
+	}
+	done := float64(step-warm) / float64(steps-warm)
+	switch stage.Decay {
+	case "linear":
+		return stage.LearningRate * (1 - done)
+	case "cosine":
+		return stage.LearningRate * (1 + math.Cos(math.Pi*done)) / 2
+	}
+	return stage.LearningRate
+}
+
+// update takes one step down a gradient of the given norm, and uses the gradient up.
+func (u *updater) update(g gradient, norm float64, step, steps int) {
+	scale := 1.0
+	if u.stage.Clip > 0 && norm > u.stage.Clip {
+		scale = u.stage.Clip / norm
+	}
+	for _, name := range config.Names(g.depths) {
+		rate := rate(u.stage, step, steps) / math.Pow(u.stage.DepthDecay, float64(g.depths[name]/u.stage.DepthGroup))
+		if factor, ok := u.stage.Rates[owner(name)]; ok {
+			rate *= factor
+		}
+		scalars := u.weights.backend.Upload([]float32{float32(rate), float32(step + 1), float32(scale)}, 3)
+		if rows := g.tables[name]; rows != nil {
+			u.updateRows(u.withSlots(name), rows, scalars)
+		} else {
+			u.updateWhole(u.withSlots(name), g.dense[name], scalars)
+		}
+		runtime.Free(scalars, g.dense[name])
+	}
+	u.updateAverages()
+}
+
+// withSlots returns a weight, then the optimiser's state for it.
+func (u *updater) withSlots(name string) []*weight {
+	all := []*weight{u.weights.get(name)}
+	for i := range u.stage.Optimizer.Impl.Slots() {
+		key := fmt.Sprint("slot/", i, "/", name)
+		if u.state.get(key) == nil {
+			u.state.set(key, zeros(all[0].dims))
+		}
+		all = append(all, u.state.get(key))
+	}
+	return all
+}
+
+func (u *updater) updateWhole(arrays []*weight, gradient, scalars runtime.Buffer) {
+	inputs := []runtime.Buffer{scalars, gradient}
+	for _, w := range arrays {
+		inputs = append(inputs, w.onDevice())
+	}
+	for i, values := range u.apply.Call(inputs...) {
+		arrays[i].replace(values)
+	}
+}
+
+// rowsAtOnce is about how many values of a table are updated in one call: one shape, which fits the cache.
+const rowsAtOnce = 1 << 16
+
+// updateRows runs the optimiser on just the rows of a table that have a gradient.
+func (u *updater) updateRows(arrays []*weight, g *sparse, scalars runtime.Buffer) {
+	backend, dim := u.weights.backend, g.dim
+	rows := max(1, min(rowsAtOnce/dim, 8192))
+	block := make([]float32, rows*dim)
+	for from := 0; from < len(g.ids); from += rows {
+		ids := g.ids[from:min(from+rows, len(g.ids))]
+		copy(block, g.values[from*dim:])
+		inputs := []runtime.Buffer{scalars, backend.Upload(block, rows, dim)}
+		for _, w := range arrays {
+			table := w.onHost()
+			for i, id := range ids {
+				copy(block[i*dim:][:dim], table[int(id)*dim:])
+			}
+			inputs = append(inputs, backend.Upload(block, rows, dim))
+		}
+		outputs := u.apply.Call(inputs...)
+		for j, w := range arrays {
+			table := w.edit()
+			backend.DownloadInto(block, outputs[j])
+			for i, id := range ids {
+				copy(table[int(id)*dim:][:dim], block[i*dim:])
+			}
+		}
+		runtime.Free(append(outputs, inputs[1:]...)...)
+	}
+}
+
+// average returns the moving average of a weight, which starts at the weight itself.
+func (u *updater) average(name string, w *weight, beta float64) *weight {
+	key := fmt.Sprint("average/", beta, "/", name)
+	if u.state.get(key) == nil {
+		u.state.set(key, w.snapshot())
+	}
+	return u.state.get(key)
+}
+
+func (u *updater) updateAverages() {
+	for _, key := range u.state.names() {
+		if parts := strings.SplitN(key, "/", 3); parts[0] == "average" {
+			beta, average := must(strconv.ParseFloat(parts[1], 64)), u.state.get(key)
+			average.replace(u.mix(beta, average.onDevice(), 1-beta, u.weights.get(parts[2]).onDevice()))
+		}
+	}
+}

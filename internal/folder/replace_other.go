@@ -1,0 +1,5 @@
+//go:build !linux
+
+package folder
+
+func replace(dir, fresh, old string) error { return replaceInTwoSteps(dir, fresh, old) }

@@ -1,0 +1,107 @@
+package tokenize
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/sentizoo/sentizoo/internal/parallel"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// vocabularyFile holds a token on each line, in the order of their ids.
+const vocabularyFile = "vocabulary.txt"
+
+// The first ids. No splitter gives these tokens.
+const (
+	unknown = iota
+	separator
+	mask
+	reserved = "<unknown>\n<separator>\n<mask>\n"
+)
+
+// commonest returns the vocabulary file for some texts.
+func commonest(texts []string, s scanner, size, minCount int) []byte {
+	shards := make([]map[string]*int, runtime.GOMAXPROCS(0))
+	parallel.For(len(shards), 0, func(shard int) {
+		counts := map[string]*int{}
+		for i := shard; i < len(texts); i += len(shards) {
+			s.scan(texts[i], func(token []byte, _, _ int) {
+				if n := counts[string(token)]; n != nil {
+					*n++
+				} else {
+					counts[string(token)] = new(1)
+				}
+			})
+		}
+		shards[shard] = counts
+	})
+	counts := map[string]int{}
+	for _, shard := range shards {
+		for token, n := range shard {
+			counts[token] += *n
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, n int) bool { return n < minCount })
+	tokens := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	file := []byte(reserved)
+	for _, token := range tokens[:min(size, len(tokens))] {
+		file = append(append(file, token...), '\n')
+	}
+	return file
+}
+
+// A vocabulary encodes each token by its line in the vocabulary file.
+type vocabulary struct {
+	scanner
+	tokens  []string
+	ids     map[string]int32
+	scripts scripts
+}
+
+func openVocabulary(file []byte, s scanner) (*vocabulary, error) {
+	if !bytes.HasPrefix(file, []byte(reserved)) {
+		return nil, fmt.Errorf("%s is missing or damaged", vocabularyFile)
+	}
+	v := &vocabulary{scanner: s, tokens: strings.Split(strings.TrimSuffix(string(file), "\n"), "\n")}
+	v.ids = make(map[string]int32, len(v.tokens))
+	for id, token := range v.tokens {
+		v.ids[token] = int32(id)
+	}
+	v.scripts = scriptsOf(v.tokens[mask+1:])
+	return v, nil
+}
+
+func (v *vocabulary) Size() int             { return len(v.tokens) }
+func (v *vocabulary) Token(id int32) string { return v.tokens[id] }
+
+func (v *vocabulary) Special(name string) (int32, bool) {
+	id, ok := v.ids["<"+name+">"]
+	return id, ok
+}
+
+// Encode puts an aspect after the text and a separator.
+func (v *vocabulary) Encode(text, aspect string) registry.Tokens {
+	t := registry.Tokens{IDs: make([]int32, 0, len(text)/4+1), Spans: make([]registry.Span, 0, len(text)/4+1)}
+	read := false
+	v.scan(text, func(token []byte, start, end int) {
+		id := v.ids[string(token)]
+		read = read || id != unknown && meaningful(v.tokens[id])
+		t.IDs, t.Spans = append(t.IDs, id), append(t.Spans, registry.Span{Start: int32(start), End: int32(end)})
+	})
+	if len(t.IDs) == 0 {
+		t.IDs, t.Spans = append(t.IDs, unknown), append(t.Spans, registry.Span{})
+	}
+	if aspect != "" {
+		t.IDs = append(t.IDs, separator)
+		v.scan(aspect, func(token []byte, _, _ int) { t.IDs = append(t.IDs, v.ids[string(token)]) })
+		t.Tail = len(t.IDs) - len(t.Spans)
+		t.Spans = append(t.Spans, make([]registry.Span, t.Tail)...)
+	}
+	t.Unreadable = !read || !v.scripts.cover(text)
+	return t
+}

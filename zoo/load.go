@@ -1,0 +1,90 @@
+package zoo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/sentizoo/sentizoo/internal/engine"
+)
+
+// An Option changes how a model is loaded.
+type Option func(*loadOptions)
+
+type loadOptions struct {
+	backend string
+	notes   io.Writer
+}
+
+// WithBackend runs the model on "cuda", "cpu" or "go". It is an error if that backend is missing.
+// By default a small model whose first call is small runs on go, and any other on the best there is.
+func WithBackend(name string) Option { return func(o *loadOptions) { o.backend = name } }
+
+// WithNotes shows the progress of downloads.
+func WithNotes(w io.Writer) Option { return func(o *loadOptions) { o.notes = w } }
+
+func gather(options []Option) loadOptions {
+	o := loadOptions{notes: io.Discard}
+	for _, option := range options {
+		option(&o)
+	}
+	return o
+}
+
+// Load opens an entry of the catalogue or the folder of a saved model.
+// A folder that has the name of an entry is reached as "./name".
+func Load(ctx context.Context, name string, options ...Option) (*Model, error) {
+	m, err := load(ctx, name, options)
+	if err != nil {
+		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	return m, nil
+}
+
+func load(ctx context.Context, name string, options []Option) (*Model, error) {
+	fsys, done, err := openFolder(name)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return LoadFS(ctx, fsys, options...)
+}
+
+// openFolder returns the files of an entry, or of a folder that no link can lead out of.
+func openFolder(name string) (fsys fs.FS, done func(), err error) {
+	if entry, ok := findEntry(name); ok {
+		fsys, err = entry.open()
+		return fsys, func() {}, err
+	}
+	root, err := os.OpenRoot(name)
+	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `/\`) {
+		return nil, nil, fmt.Errorf("no such folder, and %w", unknownEntry(name))
+	} else if err != nil {
+		return nil, nil, err
+	}
+	return root.FS(), func() { _ = root.Close() }, nil
+}
+
+// LoadFS opens a saved model at the root of fsys. If the root holds only one folder, as that of a
+// go:embed does, the model is looked for in there.
+func LoadFS(ctx context.Context, fsys fs.FS, options ...Option) (*Model, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if entries, err := fs.ReadDir(fsys, "."); err == nil && len(entries) == 1 && entries[0].IsDir() {
+		inner, err := fs.Sub(fsys, entries[0].Name())
+		if err != nil {
+			return nil, err
+		}
+		return LoadFS(ctx, inner, options...)
+	}
+	m, err := engine.Load(fsys, gather(options).backend)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{m}, nil
+}
