@@ -53,7 +53,8 @@ func TestPanicsOfTheCallerPassThrough(t *testing.T) {
 			t.Errorf("recovered %v", cause)
 		}
 	}()
-	for range data.Read(write(t, t.TempDir(), "a.parquet", parquetSample(t)), data.Options{}) {
+	for _, err := range data.Read(write(t, t.TempDir(), "a.parquet", parquetSample(t)), data.Options{}) {
+		must(t, err)
 		panic("mine")
 	}
 }

@@ -210,6 +210,7 @@ func TestErrors(t *testing.T) {
 		{"kind,blurb\nreview,so good\n", data.Options{}, `a.csv:1: no text column found among "kind", "blurb"`},
 		{"0,1\nso good,1\n", data.Options{}, `a.csv:1: no text column found among "0", "1"`},
 		{"a b\tc d\ne f\tg h\n", data.Options{}, "a.txt:1: no text column found"},
+		{"A title\n1\ta\n0\tb\n", data.Options{}, `a.txt:1: no text column found among "A title"`},
 		{"text\na\n", data.Options{Text: []string{"body"}}, `a.csv:1: --text-column "body" is not among the columns "text"`},
 		{"text,label,sentiment\na,1,pos\n", labelled, `a.csv:1: several columns could be the label ("label", "sentiment")`},
 		{"text,id\na,1\n", labelled, "a.csv:1: no label column found"},

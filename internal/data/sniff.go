@@ -61,7 +61,9 @@ func splitSample(sample []line, separator string) (*splitter, []gridRow) {
 // isTable reports whether a file of unknown format has shown itself to be the table t.
 func isTable(s *splitter, t table, rows []gridRow, o Options) bool {
 	if len(t.names) < 2 {
-		return t.known > 0 && len(o.Text) > 0
+		// A title above rows with tabs must be refused, not read with them as texts.
+		tabbed := len(positions(rows, func(r gridRow) bool { return s.separator == "\t" && len(trimCells(r.cells)) > 1 }))
+		return t.known > 0 && len(o.Text) > 0 || 2*tabbed > len(rows)
 	}
 	if wantsColumns := o.NeedLabel || len(o.named()) > 0; wantsColumns && (t.known > 0 || t.headerless) {
 		return true
