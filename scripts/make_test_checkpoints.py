@@ -94,7 +94,8 @@ def train_unigram() -> tuple[list[tuple[str, float]], bytes]:
             num_threads=1,
             minloglevel=2,
         )
-    proto = sentencepiece_model_pb2.ModelProto.FromString(model.getvalue())
+    messages: Any = sentencepiece_model_pb2  # its classes are made at run time
+    proto = messages.ModelProto.FromString(model.getvalue())
     pieces = [(p.piece, p.score) for p in proto.pieces if p.type == p.NORMAL]
     return pieces, proto.normalizer_spec.precompiled_charsmap
 
@@ -114,11 +115,12 @@ def write_roberta_tokenizer(folder: Path) -> None:
     specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     trainer.train_from_iterator(CORPUS, 340, special_tokens=specials, show_progress=False)
     model = json.loads(trainer.to_str())["model"]
-    transformers.RobertaTokenizer(
-        vocab=model["vocab"],
-        merges=[tuple(pair) for pair in model["merges"]],
-        mask_token=tokenizers.AddedToken("<mask>", lstrip=True, special=True),
-    ).save_pretrained(folder)
+    settings: dict[str, Any] = {
+        "vocab": model["vocab"],
+        "merges": [tuple(pair) for pair in model["merges"]],
+        "mask_token": tokenizers.AddedToken("<mask>", lstrip=True, special=True),
+    }
+    transformers.RobertaTokenizer(**settings).save_pretrained(folder)
 
 
 def unigram_writer(tokenizer_class: Any, specials: list[str]) -> Callable[[Path], None]:
@@ -262,6 +264,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.checkpoints and not args.out:
         parser.error("real checkpoints need --out: they do not belong in the repository")
+    torch.set_num_threads(1)  # the last digits depend on the number
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     for checkpoint in args.checkpoints:

@@ -26,7 +26,7 @@ const (
 
 var (
 	errOffline  = errors.New("HF_HUB_OFFLINE forbids using the network")
-	etagPattern = regexp.MustCompile(`^\w[\w-]{0,127}$`) // safe as a file's name
+	etagPattern = regexp.MustCompile(`^\w[\w-]*$`) // safe as a file's name
 )
 
 // client speaks to the hub. It does not use go-huggingface's downloader, which
