@@ -47,6 +47,10 @@ func dequantise(values []float32, raw []byte, scales []float32) {
 	for at := 0; at < len(raw); at += blockSize {
 		block, scale := raw[at:min(at+blockSize, len(raw))], scales[at/blockSize]
 		into := values[at:][:len(block)]
+		for ; len(block) >= 8 && len(into) >= 8; block, into = block[8:], into[8:] { // unrolled for speed
+			into[0], into[1], into[2], into[3] = levels[block[0]]*scale, levels[block[1]]*scale, levels[block[2]]*scale, levels[block[3]]*scale
+			into[4], into[5], into[6], into[7] = levels[block[4]]*scale, levels[block[5]]*scale, levels[block[6]]*scale, levels[block[7]]*scale
+		}
 		for i, b := range block {
 			into[i] = levels[b] * scale
 		}
