@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/sentizoo/sentizoo/internal/keeppages" // tunes the allocator
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	_ "github.com/sentizoo/sentizoo/zoo/entries/reviewsen" // the default model
 )
@@ -20,7 +21,6 @@ import (
 func Main() { os.Exit(run()) }
 
 func run() int {
-	runtime.KeepPages()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once

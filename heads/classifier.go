@@ -2,8 +2,10 @@
 package heads
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
@@ -11,10 +13,11 @@ import (
 
 // Classifier turns a text's vector into a logit for each class.
 type Classifier struct {
-	Column  string   `doc:"The column with the right answers: label, domain, or any other by its name."`
-	Classes []string `doc:"The classes, in order. Training takes them from the data." learned:""`
-	Hidden  int      `doc:"The width of a hidden layer with a ReLU. 0 has none." min:"0"`
-	Dropout float64  `doc:"The share of features that training drops before the last product." min:"0" below:"1"`
+	Column     string   `doc:"The column with the right answers: label, domain, or any other by its name."`
+	Classes    []string `doc:"The classes, in order. Training takes them from the data." learned:""`
+	Hidden     int      `doc:"The width of a hidden layer with a ReLU. 0 has none." min:"0"`
+	Dropout    float64  `doc:"The share of features that training drops before the last product." min:"0" below:"1"`
+	Pretrained bool     `doc:"Starts from the checkpoint's sequence classifier, if it has one with the same labels."`
 }
 
 func init() {
@@ -48,6 +51,42 @@ func (c *Classifier) SetClasses(h registry.Host, classes []string) {
 		}
 	}
 	c.Classes = classes
+}
+
+// Prepare takes over the checkpoint's classifier, or says why not.
+func (c *Classifier) Prepare(ctx context.Context, h registry.Host) error {
+	if !c.Pretrained {
+		return nil
+	}
+	checkpoint, err := h.Checkpoint(ctx)
+	if checkpoint == nil {
+		return err
+	}
+	wanted, labels := c.Classes, slices.Clone(checkpoint.Labels)
+	for i, label := range labels {
+		if j := slices.IndexFunc(wanted, func(class string) bool { return strings.EqualFold(class, label) }); j >= 0 {
+			labels[i] = wanted[j]
+		}
+	}
+	switch {
+	case wanted == nil && labels == nil:
+		return nil // nothing trains it either
+	case wanted == nil:
+		wanted = labels
+	case labels == nil:
+		return note(h, "the checkpoint has no sequence classifier, so a new one starts at random")
+	case !slices.Equal(slices.Sorted(slices.Values(labels)), slices.Sorted(slices.Values(wanted))):
+		return note(h, "the checkpoint's classifier has other labels (%s), so a new one starts at random", strings.Join(labels, ", "))
+	}
+	checkpoint.Give(h, "classifier/", "logits/")
+	c.Classes = labels
+	c.SetClasses(h, wanted)
+	return nil
+}
+
+func note(h registry.Host, format string, args ...any) error {
+	_, err := fmt.Fprintf(h.Notes(), format+"\n", args...)
+	return err
 }
 
 // reorder rearranges a tensor's last axis, which stands for the classes from.

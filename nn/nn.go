@@ -2,8 +2,12 @@
 package nn
 
 import (
+	"math"
+
+	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	. "github.com/gomlx/gomlx/core/graph"
+	fused "github.com/gomlx/gomlx/ml/nn"
 
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -11,7 +15,12 @@ import (
 // Dense returns x·weight + bias on the last axis, with both kept under name.
 func Dense(p registry.Pass, name string, x *Node, outputs int) *Node {
 	weight, bias := Affine(p, name, x.Shape().Dim(-1), outputs)
-	return AddBias(MatMul(x, weight), bias)
+	return Linear(x, weight, bias)
+}
+
+// Linear returns x·weight + bias, in one operation on backends that have it.
+func Linear(x, weight, bias *Node) *Node {
+	return fused.Dense(x, weight, bias, compute.DenseLayoutInputOutputs)
 }
 
 // Affine returns the weight, [inputs, outputs], and the bias that are kept under name.
@@ -49,4 +58,22 @@ func Indicator(classes *Node, n int) *Node {
 // MeanOverTexts averages the rows of x that are texts and not padding: [texts, dim] → [dim].
 func MeanOverTexts(p registry.Pass, x *Node) *Node {
 	return Div(ReduceSum(Mul(x, InsertAxes(p.Texts(), -1)), 0), ReduceAllSum(p.Texts()))
+}
+
+// LogSigmoid is log σ(x), finite for any x.
+func LogSigmoid(x *Node) *Node {
+	negative := Where(IsPositive(x), Neg(x), x) // −|x|
+	return Sub(Where(IsPositive(x), ZerosLike(x), x), Log(OnePlus(Exp(negative))))
+}
+
+// SymmetricKL is KL(p‖q) + KL(q‖p), for the softmaxes of two arrays of logits on their last axis.
+func SymmetricKL(a, b *Node) *Node {
+	a, b = LogSoftmax(a, -1), LogSoftmax(b, -1)
+	return ReduceSum(Mul(Sub(Exp(a), Exp(b)), Sub(a, b)), -1)
+}
+
+// Gaussian draws from the standard normal distribution, by the Box-Muller transform.
+func Gaussian(p registry.Pass, name string, dims ...int) *Node {
+	radius := Sqrt(MulScalar(Log(OneMinus(p.Uniform(name+"/radius", dims...))), -2))
+	return Mul(radius, Cos(MulScalar(p.Uniform(name+"/angle", dims...), 2*math.Pi)))
 }

@@ -66,6 +66,11 @@ type Supervised interface {
 	Supervises() Ref
 }
 
+// A Reader is a plugin that needs more than a pooled value from some of the layers that it names.
+type Reader interface {
+	Needs() map[Ref]Form
+}
+
 // A Preparer is a layer or a loss that looks at the data or loads weights before training starts.
 // It is not prepared again when it is loaded from a saved model.
 type Preparer interface {

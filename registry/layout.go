@@ -93,6 +93,17 @@ func (l *Layout) Softmax(x *Node) *Node {
 	return Where(l.Mask(), x, ZerosLike(x))
 }
 
+// First returns the state of each text's first token: [tokens, dim] → [texts, dim].
+func (l *Layout) First(x *Node) *Node {
+	return Take(x, l.Feed("starts", func(lengths []int) []Array {
+		starts := make([]int32, len(lengths))
+		for i, n := range lengths[:len(lengths)-1] {
+			starts[i+1] = starts[i] + int32(n)
+		}
+		return []Array{PerText(starts, -1)}
+	})[0])
+}
+
 // Spread gives each token its text's vector: [texts, dim] → [tokens, dim].
 func (l *Layout) Spread(x *Node) *Node { return Take(x, l.Text()) }
 

@@ -16,6 +16,8 @@ type Pass interface {
 	Graph() *graph.Graph
 	// Training reports whether dropout applies. It is false in a frozen layer.
 	Training() bool
+	// Learning reports whether the graph is that of a training step, even in a frozen layer.
+	Learning() bool
 	// Progress is a scalar that runs from 0 to 1 over the stage.
 	Progress() *graph.Node
 	// Texts is 1 for each text of the batch and 0 for padding: [texts].
@@ -27,6 +29,8 @@ type Pass interface {
 	Get(name Ref) Value
 	// Layer returns the plugin of one of the model's layers.
 	Layer(name Ref) Layer
+	// Source returns the input whose tokens a layer's states stand for.
+	Source(name Ref) Ref
 	// Encoder returns the encoder of an input.
 	Encoder(input Ref) Encoder
 

@@ -1,6 +1,8 @@
 package registry
 
 import (
+	"github.com/sentizoo/sentizoo/tokenize/subword"
+
 	"context"
 	"io"
 	"slices"
@@ -34,7 +36,7 @@ type Encoder interface {
 }
 
 // A Span is a range of bytes in a text.
-type Span = struct{ Start, End int32 }
+type Span = subword.Span
 
 // Tokens is one encoded text.
 type Tokens struct {

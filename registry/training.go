@@ -4,14 +4,35 @@ import (
 	"context"
 	"io"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/internal/checkpoint"
 	"github.com/sentizoo/sentizoo/internal/safetensors"
 )
 
 // A Tensor is an array on the host: its Dims, and its Values in row-major order.
 type Tensor = safetensors.Tensor
+
+// A Checkpoint is a pretrained encoder. Each plugin takes its own part of the weights, whose names
+// are listed in docs/transformers.md.
+type Checkpoint struct {
+	Shape   checkpoint.Shape
+	Labels  []string // of its sequence classifier, if it has one
+	Weights map[string]Tensor
+}
+
+// Give sets a plugin's weights to those under a prefix, and reports whether there were any.
+func (c *Checkpoint) Give(h Host, prefix, as string) (found bool) {
+	for name, t := range c.Weights {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			h.SetWeight(as+rest, t)
+			found = true
+		}
+	}
+	return found
+}
 
 // A Step is a stage of training that is not gradient descent.
 type Step interface {
@@ -26,8 +47,8 @@ type Host interface {
 	Layer(name Ref) Layer
 	// Source returns the input whose tokens a layer's states stand for, and its encoder.
 	Source(name Ref) (Ref, Encoder)
-	// Checkpoint returns the config's pretrained checkpoint, pinned to a revision, or "".
-	Checkpoint() string
+	// Checkpoint returns the config's pretrained checkpoint, or nil if it names none.
+	Checkpoint(ctx context.Context) (*Checkpoint, error)
 
 	// Training returns all of a role's training rows as one batch. For a loss or a step, the empty
 	// role is the one that it runs on.

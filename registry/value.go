@@ -93,6 +93,24 @@ func (v Value) States() *Node {
 	return Concatenate(states, -1)
 }
 
+// Dense returns the states if there are any, and else the pooled value.
+func (v Value) Dense() *Node {
+	if v.HasStates() {
+		return v.States()
+	}
+	return v.Pooled()
+}
+
+// WithDense is v with something else in place of what Dense returns, for [Pass.With].
+func (v Value) WithDense(x *Node) Value {
+	out := Vector(x)
+	if v.HasStates() {
+		out = v.WithStates(x)
+	}
+	out.extras = v.extras
+	return out
+}
+
 // Dim is the width of the states.
 func (v Value) Dim() int {
 	dim := 0

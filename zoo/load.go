@@ -35,7 +35,8 @@ func gather(options []Option) loadOptions {
 	return o
 }
 
-// Load opens an entry of the catalogue or the folder of a saved model.
+// Load opens an entry of the catalogue, the folder of a saved model, or a Hugging Face checkpoint by
+// its id or its folder.
 // A folder that has the name of an entry is reached as "./name".
 func Load(ctx context.Context, name string, options ...Option) (*Model, error) {
 	m, err := load(ctx, name, options)
@@ -46,6 +47,9 @@ func Load(ctx context.Context, name string, options ...Option) (*Model, error) {
 }
 
 func load(ctx context.Context, name string, options []Option) (*Model, error) {
+	if isCheckpoint(name) {
+		return loadCheckpoint(ctx, name, gather(options))
+	}
 	fsys, done, err := openFolder(name)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,6 +31,9 @@ func (c *Config) check() error {
 	}
 	if err := c.checkClassifier(c.Output); err != nil {
 		return under("output", err)
+	}
+	if err := c.checkRef(cmp.Or(c.Embed, c.Output)); err != nil {
+		return under("embed", err)
 	}
 	if c.Domain != "" {
 		if err := c.checkRef(c.Domain); err != nil {
@@ -154,6 +158,17 @@ func (c *Config) checkMentions(impl any) error {
 	for _, ref := range Mentions[registry.Ref](impl) {
 		if err := c.checkRef(ref); err != nil {
 			return err
+		}
+	}
+	if reader, ok := impl.(registry.Reader); ok {
+		needs := reader.Needs()
+		for _, ref := range Names(needs) {
+			if err := c.checkLayer(ref); err != nil {
+				return err
+			}
+			if s, err := c.signalOf(ref, map[registry.Ref]signal{}, nil); err == nil && !s.form.Serves(needs[ref]) {
+				return fmt.Errorf("it needs %s, but %s gives %s", needs[ref], ref, s.form)
+			}
 		}
 	}
 	if s, ok := impl.(registry.Supervised); ok && s.Supervises() != "" {

@@ -26,6 +26,7 @@ type Config struct {
 	Model       map[registry.Ref]*Layer `doc:"The layers, by name."`
 	Output      registry.Ref            `doc:"The classifier that predicts."`
 	Domain      registry.Ref            `doc:"The logits of the domain that a prediction reports, in a model with a classifier of the domain column."`
+	Embed       registry.Ref            `doc:"The layer whose pooled value is a text's embedding, if not what the output layer reads."`
 	Stages      map[string]*Stage       `doc:"The stages of training, by name."`
 	Run         []string                `doc:"The stages to run, in order. May be left out if there is only one."`
 }

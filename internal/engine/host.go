@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"path"
 
+	"github.com/sentizoo/sentizoo/internal/checkpoint"
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -24,9 +25,23 @@ func (r *run) host(scope string) host { return host{run: r, scope: scope} }
 
 func (h host) Inputs() []registry.Ref                 { return h.model.Config.Model[registry.Ref(h.scope)].In }
 func (h host) Layer(name registry.Ref) registry.Layer { return h.model.Config.Model[name].Impl }
-func (h host) Checkpoint() string                     { return h.model.Config.Checkpoint }
 func (h host) Rand() *rand.Rand                       { return random(h.model.Config.Seed, "host", h.scope) }
 func (h host) Notes() io.Writer                       { return h.Options.Notes }
+
+func (h host) Checkpoint(ctx context.Context) (*registry.Checkpoint, error) {
+	if name := h.model.Config.Checkpoint; name != "" && h.pretrained == nil {
+		c, err := checkpoint.Open(ctx, name, h.Options.Notes)
+		if err != nil {
+			return nil, err
+		}
+		weights, err := c.Weights(ctx)
+		if err != nil {
+			return nil, err
+		}
+		h.pretrained = &registry.Checkpoint{Shape: c.Shape, Labels: c.Labels, Weights: weights}
+	}
+	return h.pretrained, nil
+}
 
 func (h host) Source(name registry.Ref) (registry.Ref, registry.Encoder) {
 	input := h.model.Config.Source(name)

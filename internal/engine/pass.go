@@ -46,6 +46,9 @@ func (p *pass) Self() registry.Ref                      { return p.self }
 func (p *pass) Layer(name registry.Ref) registry.Layer  { return p.model.Config.Model[name].Impl }
 func (p *pass) Encoder(i registry.Ref) registry.Encoder { return p.model.encoders[i] }
 
+func (p *pass) Source(name registry.Ref) registry.Ref { return p.model.Config.Source(name) }
+func (p *pass) Learning() bool                        { return p.mode.training }
+
 func (p *pass) Training() bool {
 	return p.mode.training && (p.self == "" || !p.mode.stage.Frozen(p.self))
 }

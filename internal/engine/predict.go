@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -25,6 +26,9 @@ type Prediction struct {
 func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, error) {
 	predictions := make([]Prediction, len(rows))
 	return predictions, m.use(func() error {
+		if len(m.Classes()) == 0 {
+			return fmt.Errorf("%s has no sequence classifier, so it can tokenize and embed, and be trained with --from, but not predict", m.Config.Name)
+		}
 		refs := []registry.Ref{m.Config.Output}
 		if m.Config.Domain != "" {
 			refs = append(refs, m.Config.Domain)
@@ -57,7 +61,7 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, err
 // Embed returns a layer's pooled value for each row. The default is what the output layer reads.
 func (m *Model) Embed(ctx context.Context, rows []data.Row, layer registry.Ref) ([][]float32, error) {
 	refs := m.Config.Model[m.Config.Output].In
-	if layer != "" {
+	if layer = cmp.Or(layer, m.Config.Embed); layer != "" {
 		if name, _ := layer.Split(); m.Config.Model[name] == nil {
 			return nil, suggest.Unknown("layer", name, config.Names(m.Config.Model))
 		}

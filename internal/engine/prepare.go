@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/sentizoo/sentizoo/internal/checkpoint"
 	"github.com/sentizoo/sentizoo/internal/config"
-	"github.com/sentizoo/sentizoo/internal/hub"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -67,11 +67,11 @@ func (r *run) openInputs(ctx context.Context) error {
 		}
 	}
 	if c.Checkpoint != "" && (r.From == nil || r.From.Config.Checkpoint == "") {
-		repo, err := hub.Open(ctx, c.Checkpoint, r.Notes)
+		opened, err := checkpoint.Open(ctx, c.Checkpoint, r.Notes)
 		if err != nil {
 			return fmt.Errorf("checkpoint: %w", err)
 		}
-		c.Checkpoint = repo.Pinned()
+		c.Checkpoint = opened.Repo.Pinned()
 	}
 	corpus.Checkpoint = c.Checkpoint
 	for _, name := range config.Names(c.Inputs) {
@@ -104,6 +104,7 @@ func (r *run) encodeRoles(context.Context) error {
 // preparePlugins prepares each layer after those that it reads, then the losses.
 func (r *run) preparePlugins(ctx context.Context) (err error) {
 	c := r.model.Config
+	defer func() { r.pretrained = nil }()
 	if len(r.stages) > 0 {
 		if r.model.weights.backend, err = runtime.Open(r.Backend); err != nil {
 			return err

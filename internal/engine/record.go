@@ -72,7 +72,9 @@ const namedFiles = 32 // a folder of classes may hold thousands
 // record notes what data the run has, and reports it.
 func (r *run) record() error {
 	m := r.model
-	m.Record.Aspects = NoAspects
+	if m.Record.Aspects = NoAspects; len(r.stages) == 0 {
+		m.Record.Aspects = MayAspects
+	}
 	for _, name := range config.Names(r.roles) {
 		role := r.roles[name]
 		d := DataRecord{Role: name, Rows: len(role.kept), Validation: len(role.held), SHA256: role.digest}

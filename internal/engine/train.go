@@ -26,10 +26,11 @@ type Options struct {
 // A run is one training of a model.
 type run struct {
 	Options
-	model     *Model
-	stages    []string
-	roles     map[registry.Role]*role
-	inherited map[registry.Ref]bool // the inputs and layers that come from Options.From
+	model      *Model
+	stages     []string
+	roles      map[registry.Role]*role
+	inherited  map[registry.Ref]bool // the inputs and layers that come from Options.From
+	pretrained *registry.Checkpoint  // while plugins are being prepared
 }
 
 // Train trains the model that c describes, and fills c in with what it learns.

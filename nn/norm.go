@@ -1,0 +1,33 @@
+package nn
+
+import (
+	"fmt"
+
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/ml/layers/activation"
+	fused "github.com/gomlx/gomlx/ml/nn"
+
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// LayerNorm brings the last axis to mean 0 and variance 1, then applies the gain and bias kept under name.
+func LayerNorm(p registry.Pass, name string, x *Node, epsilon float64) *Node {
+	dim := x.Shape().Dim(-1)
+	gain, bias := p.Weight(name+"/gain", registry.Fill(1), dim), p.Weight(name+"/bias", registry.Fill(0), dim)
+	return fused.LayerNorm(x, []int{x.Rank() - 1}, epsilon, gain, bias, nil)
+}
+
+// Activate applies "relu", "tanh", "gelu", or "gelu_tanh", which is GELU's approximation.
+func Activate(name string, x *Node) *Node {
+	switch name {
+	case "relu":
+		return Relu(x)
+	case "tanh":
+		return Tanh(x)
+	case "gelu":
+		return activation.Gelu(x)
+	case "gelu_tanh":
+		return activation.GeluApproximate(x)
+	}
+	panic(fmt.Errorf("unknown activation %q", name))
+}
