@@ -2,10 +2,12 @@ package nn
 
 import (
 	"fmt"
+	"math"
+
+	fused "github.com/gomlx/gomlx/ml/nn"
 
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/ml/layers/activation"
-	fused "github.com/gomlx/gomlx/ml/nn"
 
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -25,7 +27,8 @@ func Activate(name string, x *Node) *Node {
 	case "tanh":
 		return Tanh(x)
 	case "gelu":
-		return activation.Gelu(x)
+		// The pure-Go backend's fused GELU is an approximation, which moves BERT's states by 2e-4.
+		return Mul(MulScalar(x, 0.5), OnePlus(Erf(MulScalar(x, math.Sqrt2/2))))
 	case "gelu_tanh":
 		return activation.GeluApproximate(x)
 	}

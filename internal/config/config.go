@@ -35,15 +35,16 @@ func (c *Config) defaults() { c.Seed, c.Output = 1, "label" }
 
 // A Role says how one role's data is read.
 type Role struct {
-	Text       []string `doc:"The text columns, which are joined. Found by their usual names if left out."`
-	Label      string   `doc:"The label column."`
-	Domain     string   `doc:"The domain column."`
-	Aspect     string   `doc:"The aspect column."`
-	Labels     []string `doc:"Renames labels, as FILE_LABEL=CLASS. An empty class drops the row."`
-	Bins       []Bin    `doc:"Turns numeric labels, such as stars, into classes: the first bin that fits wins."`
-	Sample     int      `doc:"Keeps this many rows, drawn at random. 0 keeps all." min:"0"`
-	Balanced   bool     `doc:"Draws the same number of rows from each class."`
-	Validation float64  `doc:"The share held out to choose the best epoch, in a role that a stage runs on." min:"0" below:"1"`
+	Text       []string      `doc:"The text columns, which are joined. Found by their usual names if left out."`
+	Label      string        `doc:"The label column."`
+	Domain     string        `doc:"The domain column."`
+	Aspect     string        `doc:"The aspect column."`
+	Labels     []string      `doc:"Renames labels, as FILE_LABEL=CLASS. An empty class drops the row."`
+	Bins       []Bin         `doc:"Turns numeric labels, such as stars, into classes: the first bin that fits wins."`
+	Fallback   registry.Role `doc:"If no data is bound, the distinct training texts of this other role serve, without labels or aspects."`
+	Sample     int           `doc:"Keeps this many rows, drawn at random. 0 keeps all." min:"0"`
+	Balanced   bool          `doc:"Draws the same number of rows from each class."`
+	Validation float64       `doc:"The share held out to choose the best epoch, in a role that a stage runs on." min:"0" below:"1"`
 }
 
 func (r *Role) defaults() { r.Validation = 0.1 }

@@ -35,9 +35,13 @@ func (r *run) readRoles(ctx context.Context) error {
 	if err := r.planRoles(); err != nil {
 		return err
 	}
-	for _, name := range config.Names(r.roles) {
-		if err := r.read(ctx, r.roles[name]); err != nil {
-			return fmt.Errorf("%s data: %w", name, err)
+	for _, borrowed := range []bool{false, true} {
+		for _, name := range config.Names(r.roles) {
+			if role := r.roles[name]; borrowed == (role.lender != nil) {
+				if err := r.read(ctx, role); err != nil {
+					return fmt.Errorf("%s data: %w", name, err)
+				}
+			}
 		}
 	}
 	return nil

@@ -23,83 +23,13 @@ type role struct {
 	name       registry.Role
 	supervises []registry.Ref // the classifiers whose labels are read
 	validated  bool           // whether a stage needs rows held out
+	lender     *role          // the role whose texts it borrows, if no data is bound to it
 
 	rows                 []data.Row
 	fingerprints         []uint64
 	kept, held           []int // positions in rows
 	digest               string
 	training, validation *registry.Batch
-}
-
-// planRoles finds the stages that run and the roles that they read.
-func (r *run) planRoles() error {
-	c := r.model.Config
-	need := func(name registry.Role) *role {
-		if r.roles[name] == nil {
-			r.roles[name] = &role{name: name}
-		}
-		return r.roles[name]
-	}
-	for _, name := range c.Run {
-		stage := c.Stages[name]
-		if stage.Optional && r.Data[stage.Data] == nil {
-			r.notef("stage %s: skipped, since no data is bound to the role %s", name, stage.Data)
-			continue
-		}
-		r.stages = append(r.stages, name)
-		for _, name := range stage.Roles() {
-			need(name)
-		}
-		for _, layer := range c.Layers(stage) {
-			for _, name := range config.Mentions[registry.Role](c.Model[layer].Impl) {
-				need(name)
-			}
-		}
-		for _, use := range stage.Uses() {
-			if classifier, role := use.Supervises(), need(use.Role); classifier != "" && !slices.Contains(role.supervises, classifier) {
-				role.supervises = append(role.supervises, classifier)
-			}
-		}
-		own := need(stage.Data)
-		own.validated = own.validated || stage.Select == "loss" || stage.Select == "accuracy" && judge(c, stage) != ""
-	}
-	if train := r.roles[config.Train]; train != nil && r.Data[config.Dev] != nil {
-		need(config.Dev).supervises, train.validated = train.supervises, false
-	}
-	return r.checkBindings()
-}
-
-func (r *run) checkBindings() error {
-	for _, name := range config.Names(r.Data) {
-		switch {
-		case r.roles[name] != nil:
-		case slices.Contains([]registry.Role{config.Train, config.Target, config.Dev}, name):
-			r.notef("note: the config does not read the %s data", name)
-		default:
-			return suggest.Unknown("role", name, config.Names(r.roles))
-		}
-	}
-	for _, name := range config.Names(r.roles) {
-		if r.Data[name] == nil {
-			option, ok := map[registry.Role]string{config.Train: "--data PATH", config.Target: "--target PATH"}[name]
-			if !ok {
-				option = fmt.Sprintf("--bind %s=PATH", name)
-			}
-			return fmt.Errorf("config %s needs data for the role %s: give it with %s", r.model.Config.Name, name, option)
-		}
-	}
-	return nil
-}
-
-// judge names the classifier whose validation accuracy judges a stage, or is "".
-func judge(c *config.Config, stage *config.Stage) registry.Ref {
-	var found registry.Ref
-	for _, use := range stage.Uses() {
-		if classifier := use.Supervises(); use.Role == stage.Data && (found == "" || classifier == c.Output) {
-			found = classifier
-		}
-	}
-	return found
 }
 
 // read loads a role's rows, keeps only the labels that it is meant to see, and splits it.
@@ -121,7 +51,11 @@ func (r *run) read(ctx context.Context, role *role) error {
 		columns = append(columns, column)
 	}
 	options := data.Options{Text: how.Text, Label: how.Label, Domain: how.Domain, Aspect: how.Aspect, NeedLabel: slices.Contains(columns, "label")}
-	for row, err := range r.Data[role.name](ctx, options) {
+	source := r.Data[role.name]
+	if role.lender != nil {
+		source = role.lender.texts
+	}
+	for row, err := range source(ctx, options) {
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -145,6 +79,19 @@ func (r *run) read(ctx context.Context, role *role) error {
 	}
 	role.digest = digest(role.rows, columns)
 	return nil
+}
+
+// texts is a Source of the role's distinct training texts.
+func (r *role) texts(context.Context, data.Options) iter.Seq2[data.Row, error] {
+	return func(yield func(data.Row, error) bool) {
+		seen := map[string]bool{}
+		for _, row := range pick(r.rows, r.kept) {
+			if !seen[row.Text] && !yield(data.Row{Text: row.Text, File: row.File, Line: row.Line}, nil) {
+				return
+			}
+			seen[row.Text] = true
+		}
+	}
 }
 
 // labelled checks that a row fills the given columns, and drops its other labels.

@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Train and score runs from runs.toml, and write each result to results/NAME.json.
+
+  measure.py [--vectors FILE] [--models DIR] PATTERN...
+
+A run that has a result is skipped, and one that was stopped resumes. Data sets come from
+$SENTIZOO_DATA_DIR, or are downloaded.
+"""
+
+import argparse
+import fnmatch
+import json
+import shlex
+import subprocess
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+KEPT = ("rows", "accuracy", "macro_f1", "overlap", "unseen", "domains")
+
+
+def measure(name: str, run: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+    """Train one run, and score it on each of its test sets."""
+    model = Path(options.models) / name
+    command = " ".join(run["train"].split())
+    arguments = [word.replace("VECTORS", options.vectors) for word in shlex.split(command)]
+    subprocess.run([options.sentizoo, "train", *arguments, "--out", model, "--overwrite"], check=True)
+    manifest = json.loads((model / "manifest.json").read_text())
+    tests = {}
+    for test in run["test"]:
+        scored = subprocess.check_output([options.sentizoo, "eval", "--json", "--model", model, *shlex.split(test)])
+        tests[test] = {key: value for key, value in json.loads(scored).items() if key in KEPT}
+    return {"command": f"sentizoo train {command}", "data": manifest["data"], "stages": manifest["stages"], "tests": tests}
+
+
+def main() -> None:
+    """Run whatever matches the patterns, in their order."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("patterns", nargs="+")
+    parser.add_argument("--vectors", default="vectors.txt", help="the word vectors that runs call VECTORS")
+    parser.add_argument("--models", default=Path(tempfile.gettempdir()) / "sentizoo-models")
+    parser.add_argument("--sentizoo", default=HERE.parent / "bin" / "sentizoo")
+    options = parser.parse_args()
+    for pattern in options.patterns:
+        runs = tomllib.loads((HERE / "runs.toml").read_text())
+        names = fnmatch.filter(runs, pattern)
+        if not names:
+            parser.error(f"no run matches {pattern}; there are: {', '.join(runs)}")
+        for name in names:
+            path = HERE / "results" / f"{name}.json"
+            if not path.exists():
+                result = measure(name, runs[name], options)
+                path.write_text(json.dumps(result, indent=1, ensure_ascii=False) + "\n")
+            for test, scores in json.loads(path.read_text())["tests"].items():
+                print(f"{name}\t{test}\t{100 * scores['accuracy']:.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,4 @@
+description: AGTG without GRAND.
+extends: agtg
+stages:
+  fit: {losses: {grand: null}}

@@ -1,0 +1,3 @@
+description: AGTG without within-task pre-training.
+extends: agtg
+run: [fit]

@@ -1,0 +1,9 @@
+description: AGTG without static word vectors.
+extends: agtg
+inputs:
+  words: null
+model:
+  static: null
+  cnn: {in: [encoder]}
+stages:
+  fit: {losses: {grand: {perturb: [embed]}}}
