@@ -38,6 +38,9 @@ func (n *NGrams) Validate() error {
 	return nil
 }
 
+// Classifiers names the classifier that it reads.
+func (n *NGrams) Classifiers() []registry.Ref { return []registry.Ref{n.Of} }
+
 // Forms reads ids and gives one vector per text.
 func (n *NGrams) Forms() (reads, gives registry.Form) { return registry.IDs, registry.Pooled }
 

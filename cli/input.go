@@ -26,8 +26,8 @@ func readFlags(cmd *cobra.Command) *zoo.ReadOptions {
 	f.StringVar(&r.Encoding, "encoding", "", "the files' encoding, such as windows-1252, gbk or shift_jis (default: Unicode)")
 	f.StringSliceVar(&r.Text, "text-column", nil, "the text column; title,body joins two")
 	f.StringVar(&r.Label, "label-column", "", "the label column")
-	f.StringVar(&r.Domain, "domain-column", "", "the domain column")
-	f.StringVar(&r.Aspect, "aspect-column", "", "the aspect column")
+	f.StringVar(&r.Domain, "domain-column", "", "the domain column; none ignores it")
+	f.StringVar(&r.Aspect, "aspect-column", "", "the aspect column; none ignores it")
 	return r
 }
 

@@ -28,7 +28,7 @@ func init() {
 // Forms reads and gives one vector per text.
 func (c *Classifier) Forms() (reads, gives registry.Form) { return registry.Pooled, registry.Pooled }
 
-// Forward returns the logits, [texts, classes].
+// Forward returns the logits, [texts, classes]. The extra "features" is what the last product reads.
 func (c *Classifier) Forward(p registry.Pass, x registry.Value) registry.Value {
 	if len(c.Classes) == 0 {
 		panic(fmt.Errorf("the classifier %s has not been trained", p.Self()))
@@ -37,7 +37,8 @@ func (c *Classifier) Forward(p registry.Pass, x registry.Value) registry.Value {
 	if c.Hidden > 0 {
 		features = nn.Relu(nn.Dense(p, "hidden", features, c.Hidden))
 	}
-	return registry.Vector(nn.Dense(p, "logits", nn.Dropout(p, "features", features, c.Dropout), len(c.Classes)))
+	logits := nn.Dense(p, "logits", nn.Dropout(p, "features", features, c.Dropout), len(c.Classes))
+	return registry.Vector(logits).WithExtra("features", registry.Vector(features))
 }
 
 // Labels returns the column and the classes.

@@ -71,7 +71,7 @@ func (g *GRAND) worst(p registry.Pass, clean *Node) []*Node {
 		for i, gradient := range autodiff.Gradient(divergence, deltas...) {
 			direction := Div(gradient, MaxScalar(ReduceAndKeep(Abs(gradient), ReduceMax, -1), 1e-30))
 			next := ClipScalar(Add(deltas[i], MulScalar(direction, g.StepSize)), -g.Epsilon, g.Epsilon)
-			deltas[i] = Identity(StopGradient(next)) // a constant, which the next step can still differentiate by
+			deltas[i] = nn.Variable(StopGradient(next)) // a constant, which the next step can still differentiate by
 		}
 	}
 	return deltas

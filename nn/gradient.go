@@ -20,3 +20,8 @@ func WithGradient(y *Node, inputs []*Node, backward func(dy *Node) []*Node) *Nod
 		return dy
 	})
 }
+
+// Variable returns x as a node of its own, so that a gradient can be taken with respect to it.
+func Variable(x *Node) *Node {
+	return IdentityWithCustomGradient(x, func(_, dx *Node) *Node { return dx })
+}

@@ -71,6 +71,11 @@ type Reader interface {
 	Needs() map[Ref]Form
 }
 
+// A Dependent is a plugin some of whose options, where they are set, must name classifiers.
+type Dependent interface {
+	Classifiers() []Ref
+}
+
 // A Preparer is a layer or a loss that looks at the data or loads weights before training starts.
 // It is not prepared again when it is loaded from a saved model.
 type Preparer interface {

@@ -15,7 +15,7 @@ import (
 	"github.com/sentizoo/sentizoo/internal/engine"
 )
 
-// Data is a source of rows. Make one with Files, Reader or Rows.
+// Data is a source of rows. Make one with Files or Rows.
 type Data struct{ source engine.Source }
 
 // ReadOptions say how files are read. What is left empty is found out, or taken from the config.
@@ -24,8 +24,8 @@ type ReadOptions struct {
 	Encoding string   // such as "windows-1252" or "gbk", where the text is not Unicode
 	Text     []string // the text columns, which are joined
 	Label    string   // the label column
-	Domain   string   // the domain column
-	Aspect   string   // the aspect column
+	Domain   string   // the domain column, or "none" to ignore it
+	Aspect   string   // the aspect column, or "none" to ignore it
 
 	// These serve public data sets that are read by name, such as "sst2:train".
 	DataDir string    // a folder that holds them; if empty, they are downloaded on first use
@@ -38,8 +38,27 @@ func (r ReadOptions) over(o data.Options) data.Options {
 		o.Text = r.Text
 	}
 	o.Format, o.Encoding = r.Format, r.Encoding
-	o.Label, o.Domain, o.Aspect = cmp.Or(r.Label, o.Label), cmp.Or(r.Domain, o.Domain), cmp.Or(r.Aspect, o.Aspect)
+	o.Label = cmp.Or(r.Label, o.Label)
+	if r.Domain != none {
+		o.Domain = cmp.Or(r.Domain, o.Domain)
+	}
+	if r.Aspect != none {
+		o.Aspect = cmp.Or(r.Aspect, o.Aspect)
+	}
 	return o
+}
+
+const none = "none"
+
+// without drops from a row what is to be ignored.
+func (r ReadOptions) without(row Row) Row {
+	if r.Domain == none {
+		row.Domain = ""
+	}
+	if r.Aspect == none {
+		row.Aspect = ""
+	}
+	return row
 }
 
 // Files reads files, folders with a subfolder for each class, or public data sets by name, one after
@@ -49,7 +68,7 @@ func Files(r ReadOptions, paths ...string) Data {
 		return func(yield func(Row, error) bool) {
 			for _, path := range paths {
 				for row, err := range r.open(ctx, path, o) {
-					if !yield(row, err) || err != nil {
+					if !yield(r.without(row), err) || err != nil {
 						return
 					}
 				}
@@ -66,13 +85,6 @@ func (r ReadOptions) open(ctx context.Context, path string, o data.Options) iter
 		return datasets.Read(ctx, path, datasets.Options{Dir: r.DataDir, Cache: r.Cache, Notes: r.Notes})
 	}
 	return data.Read(path, r.over(o))
-}
-
-// Reader reads a stream, once. Messages call it name.
-func Reader(r ReadOptions, stream io.Reader, name string) Data {
-	return Data{func(_ context.Context, o data.Options) iter.Seq2[Row, error] {
-		return data.ReadFrom(stream, name, r.over(o))
-	}}
 }
 
 // Rows is data that is already in memory.

@@ -10,6 +10,9 @@ import (
 	"github.com/sentizoo/sentizoo/registry"
 )
 
+// ErrMisfit is wrapped by the error for a plugin that cannot read what it is given.
+var ErrMisfit = errors.New("they do not fit")
+
 // check finds the mistakes that lie between blocks, without data or weights.
 func (c *Config) check() error {
 	if len(c.Inputs) == 0 || len(c.Model) == 0 {
@@ -110,7 +113,7 @@ func (c *Config) signalOf(name registry.Ref, known map[registry.Ref]signal, via 
 		case extra != "":
 			s.form = reads // an extra's form shows only when the graph is built
 		case !s.form.Serves(reads):
-			return fail(fmt.Errorf("%s reads %s, but %s gives %s", layer.Type, reads, ref, s.form))
+			return fail(fmt.Errorf("%w: %s reads %s, but %s gives %s", ErrMisfit, layer.Type, reads, ref, s.form))
 		}
 		switch {
 		case i == 0:
@@ -167,12 +170,20 @@ func (c *Config) checkMentions(impl any) error {
 				return err
 			}
 			if s, err := c.signalOf(ref, map[registry.Ref]signal{}, nil); err == nil && !s.form.Serves(needs[ref]) {
-				return fmt.Errorf("it needs %s, but %s gives %s", needs[ref], ref, s.form)
+				return fmt.Errorf("%w: it needs %s, but %s gives %s", ErrMisfit, needs[ref], ref, s.form)
 			}
 		}
 	}
-	if s, ok := impl.(registry.Supervised); ok && s.Supervises() != "" {
-		return c.checkClassifier(s.Supervises())
+	classifiers := []registry.Ref{Use{Plugin: impl}.Supervises()}
+	if d, ok := impl.(registry.Dependent); ok {
+		classifiers = append(classifiers, d.Classifiers()...)
+	}
+	for _, name := range classifiers {
+		if name != "" {
+			if err := c.checkClassifier(name); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -30,24 +30,15 @@ func Load(nameOrPath string, overrides ...string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	var edits []edit
-	for _, override := range overrides {
-		e, err := parseOverride(override)
-		if err != nil {
-			return nil, err
-		}
-		edits = append(edits, e)
-	}
-	apply(t, edits)
-	c, err := build(t)
+	c, err := build(t, overrides)
 	if err != nil {
 		return nil, fmt.Errorf("config %s: %w", nameOrPath, err)
 	}
 	return c, nil
 }
 
-// Parse reads and checks a config that stands alone, such as the one in a saved model.
-func Parse(source []byte) (*Config, error) {
+// Parse is Load for a config that stands alone, such as the one in a saved model.
+func Parse(source []byte, overrides ...string) (*Config, error) {
 	edits, parent, err := parse(source)
 	if err != nil {
 		return nil, err
@@ -57,10 +48,19 @@ func Parse(source []byte) (*Config, error) {
 	}
 	t := tree{}
 	apply(t, edits)
-	return build(t)
+	return build(t, overrides)
 }
 
-func build(t tree) (*Config, error) {
+func build(t tree, overrides []string) (*Config, error) {
+	var edits []edit
+	for _, override := range overrides {
+		e, err := parseOverride(override)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, e)
+	}
+	apply(t, edits)
 	c := &Config{}
 	if err := decodeInto(c, t); err != nil {
 		return nil, err

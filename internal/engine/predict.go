@@ -10,6 +10,7 @@ import (
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/suggest"
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -42,7 +43,7 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, err
 			return err
 		}
 		for i := range predictions {
-			p := Prediction{Class: argMax(values[0][i]), Scores: softmax(values[0][i]), Truncated: truncated[i], Unsupported: true}
+			p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(values[0][i]), Truncated: truncated[i], Unsupported: true}
 			if math.IsNaN(p.Scores[0]) {
 				return fmt.Errorf("%s: the model's scores are not finite", rows[i].Where())
 			}
@@ -50,7 +51,7 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, err
 				p.Unsupported = p.Unsupported && texts[i].Unreadable
 			}
 			if len(refs) > 1 {
-				p.Domain = m.Domains()[argMax(values[1][i])]
+				p.Domain = m.Domains()[nn.Best(values[1][i])]
 			}
 			predictions[i] = p
 		}
@@ -137,18 +138,4 @@ func (m *Model) readWhole(ctx context.Context, b *registry.Batch, refs ...regist
 		}
 	}
 	return values, truncated, nil
-}
-
-func argMax(logits []float32) int { return max(0, slices.Index(logits, slices.Max(logits))) }
-
-func softmax(logits []float32) []float64 {
-	scores, top, total := make([]float64, len(logits)), slices.Max(logits), 0.0
-	for i, logit := range logits {
-		scores[i] = math.Exp(float64(logit - top))
-		total += scores[i]
-	}
-	for i := range scores {
-		scores[i] /= total
-	}
-	return scores
 }

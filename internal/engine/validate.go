@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -22,10 +23,10 @@ func (d *descent) validate(ctx context.Context) (*Score, error) {
 			return nil, err
 		}
 		for i, class := range b.Classes[classifier] {
-			if argMax(logits[0][i]) == int(class) {
+			right, loss := nn.Judge(logits[0][i], int(class))
+			if score.Loss += loss; right {
 				score.Accuracy++
 			}
-			score.Loss -= math.Log(max(softmax(logits[0][i])[class], 1e-30))
 		}
 		score.Accuracy, score.Loss = score.Accuracy/float64(b.Size), score.Loss/float64(b.Size)
 	}

@@ -1,0 +1,132 @@
+package nn
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// A Cell is one step of a recurrent network.
+type Cell struct {
+	// Start is the value of each state before a text's first token. The first state is the output, h.
+	Start []float64
+	// Step returns the new states, each [lanes, dim], given the old ones and gates = x + h·recurrent.
+	// It must use no other node.
+	Step func(gates *Node, states []*Node) []*Node
+}
+
+// Scan runs a cell over each text, forwards or backwards, and returns h for each token: [tokens, dim].
+// x, [tokens, gates], is the inputs' share of the gates, and recurrent is [dim, gates].
+//
+// It is one loop, and its gradient another, so the graph's size does not depend on the texts' length.
+func Scan(layout *registry.Layout, cell Cell, x, recurrent *Node, backwards bool) *Node {
+	grid := timeline(layout, backwards)
+	text := grid.Of(layout.Text()) // [steps, lanes]
+	s := scan{
+		Cell: cell, recurrent: recurrent,
+		first: NotEqual(text, ShiftWithScalar(text, 0, ShiftDirRight, 1, -2)),
+		steps: ReduceAllSum(ConvertDType(IsNonNegative(ReduceMax(text, 1)), dtypes.Int32)),
+	}
+	x = grid.Place(x) // [steps, lanes, gates]
+	h, gates, before := s.forward(x)
+	return grid.Collect(WithGradient(h, []*Node{x, recurrent}, func(dh *Node) []*Node {
+		dGates := s.backward(dh, gates, before)
+		flat := func(x *Node) *Node { return Reshape(x, -1, x.Shape().Dim(-1)) }
+		return []*Node{dGates, Einsum("nh,ng->hg", flat(before[0]), flat(dGates))}
+	}))
+}
+
+type scan struct {
+	Cell
+	recurrent *Node
+	first     *Node // [steps, lanes]: whether a text starts here
+	steps     *Node // how many steps have any token
+}
+
+// forward returns, for every step, the output, the gates, and the states that went in.
+func (s scan) forward(x *Node) (h, gates *Node, before []*Node) {
+	k := len(s.Start)
+	out := s.loop(slices.Concat(s.zeros(k), s.stacks(k+1), []*Node{ZerosLike(x)}), func(t *Node, carried []*Node) []*Node {
+		states := s.restart(t, carried[:k], s.Start)
+		gates := Add(at(x, t), MatMul(states[0], s.recurrent))
+		next := s.Step(gates, states)
+		for i, kept := range append(states, next[0], gates) {
+			next = append(next, put(carried[k+i], t, kept))
+		}
+		return next
+	})
+	return out[2*k], out[2*k+1], out[k : 2*k]
+}
+
+// backward goes through the steps in reverse, and returns the gradient of each one's gates.
+func (s scan) backward(dh, gates *Node, before []*Node) *Node {
+	k, transposed := len(s.Start), Transpose(s.recurrent, 0, 1)
+	return s.loop(append(s.zeros(k), ZerosLike(gates)), func(done *Node, carried []*Node) []*Node {
+		t := MinusOne(Sub(s.steps, done))
+		inputs := []*Node{at(gates, t)}
+		for _, stack := range before {
+			inputs = append(inputs, at(stack, t))
+		}
+		// The step is computed again. Σ next·dNext has the gradient that is wanted.
+		next := s.Step(inputs[0], inputs[1:])
+		total := ReduceAllSum(Mul(next[0], Add(carried[0], at(dh, t))))
+		for i := 1; i < k; i++ {
+			total = Add(total, ReduceAllSum(Mul(next[i], carried[i])))
+		}
+		d := autodiff.Gradient(total, inputs...)
+		d[1] = Add(d[1], MatMul(d[0], transposed))
+		return append(s.restart(t, d[1:], make([]float64, k)), put(carried[k], t, d[0]))
+	})[k]
+}
+
+// restart replaces the states of the lanes in which a text starts at step t.
+func (s scan) restart(t *Node, states []*Node, values []float64) []*Node {
+	fresh := make([]*Node, len(states))
+	for i, state := range states {
+		fresh[i] = Where(at(s.first, t), Scalar(t.Graph(), state.DType(), values[i]), state)
+	}
+	return fresh
+}
+
+// loop calls body for t = 0, 1, ..., steps−1, handing its results on from each call to the next.
+func (s scan) loop(carried []*Node, body func(t *Node, carried []*Node) []*Node) []*Node {
+	g := s.steps.Graph()
+	carried = append([]*Node{ScalarZero(g, dtypes.Int32)}, carried...)
+	closure := func(f func(t *Node, carried []*Node) []*Node) *Function {
+		return NewClosure(g, func(g *Graph) []*Node {
+			parameters := make([]*Node, len(carried))
+			for i, node := range carried {
+				parameters[i] = Parameter(g, g.UniqueName("carried"+strconv.Itoa(i)), node.Shape())
+			}
+			return f(parameters[0], parameters[1:])
+		})
+	}
+	more := closure(func(t *Node, _ []*Node) []*Node { return []*Node{LessThan(t, s.steps)} })
+	step := closure(func(t *Node, carried []*Node) []*Node { return append([]*Node{OnePlus(t)}, body(t, carried)...) })
+	return While(more, step, carried...)[1:]
+}
+
+func (s scan) zeros(n int) []*Node { return s.filled(n, s.first.Shape().Dim(1)) }
+
+func (s scan) stacks(n int) []*Node { return s.filled(n, s.first.Shape().Dimensions...) }
+
+func (s scan) filled(n int, dims ...int) []*Node {
+	shape := shapes.Make(s.recurrent.DType(), append(slices.Clone(dims), s.recurrent.Shape().Dim(0))...)
+	return slices.Repeat([]*Node{Zeros(s.recurrent.Graph(), shape)}, n)
+}
+
+// at returns stack[t]. It gathers because the pure-Go backend has no dynamic slice.
+func at(stack, t *Node) *Node {
+	return Reshape(Gather(stack, Reshape(t, 1, 1)), stack.Shape().Dimensions[1:]...)
+}
+
+// put returns the stack with x at t.
+func put(stack, t, x *Node) *Node {
+	return DynamicUpdateSlice(stack, InsertAxes(x, 0), []*Node{t, ZerosLike(t), ZerosLike(t)})
+}
