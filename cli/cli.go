@@ -53,7 +53,7 @@ func execute(ctx context.Context) (err error) {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(),
+		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(), a.rank(),
 		list(), describe(), check(), schema(), setup(), a.doctor(),
 	)
 	return root.ExecuteContext(ctx)

@@ -22,7 +22,7 @@ func (a *app) eval() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "prints one JSON object")
 	labels := cmd.Flags().StringSlice("labels", nil, "maps labels, as FILE_LABEL=MODEL_LABEL,...; FILE_LABEL= leaves those rows out")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		m, err := zoo.Load(cmd.Context(), *model, zoo.WithBackend(a.backend), zoo.WithNotes(cmd.ErrOrStderr()))
+		m, err := a.load(cmd, *model)
 		if err != nil {
 			return err
 		}

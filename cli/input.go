@@ -35,6 +35,10 @@ func modelFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("model", "m", zoo.DefaultModel, "a catalogue name, a folder or a Hugging Face id")
 }
 
+func (a *app) load(cmd *cobra.Command, model string) (*zoo.Model, error) {
+	return zoo.Load(cmd.Context(), model, zoo.WithBackend(a.backend), zoo.WithNotes(cmd.ErrOrStderr()))
+}
+
 // A job is a model and the texts to give it, from files, standard input or --text.
 type job struct {
 	*app
@@ -76,11 +80,10 @@ func (j *job) each(cmd *cobra.Command, paths []string, do func(*zoo.Model, []zoo
 	if err != nil {
 		return err
 	}
-	backend := j.backend
-	if backend == "" && len(j.texts) > 0 {
-		backend = runtime.Go // which has answered before XLA would have compiled
+	if j.backend == "" && len(j.texts) > 0 {
+		j.backend = runtime.Go // which has answered before XLA would have compiled
 	}
-	m, err := zoo.Load(cmd.Context(), *j.model, zoo.WithBackend(backend), zoo.WithNotes(cmd.ErrOrStderr()))
+	m, err := j.load(cmd, *j.model)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ A run that is stopped resumes when the same command is given again.`,
 		}
 		o.Backend, o.Notes, o.Cache = a.backend, cmd.ErrOrStderr(), cacheDir()
 		if from != "" {
-			if o.From, err = zoo.Load(cmd.Context(), from, zoo.WithNotes(o.Notes)); err != nil {
+			if o.From, err = a.load(cmd, from); err != nil {
 				return err
 			}
 			defer o.From.Close()

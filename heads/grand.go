@@ -33,7 +33,7 @@ func init() {
 		func() registry.Loss {
 			return &GRAND{
 				Of: "label", Perturb: []registry.Ref{"embed"}, Smooth: 1, Proximal: 0.5,
-				Epsilon: 0.005, Noise: 0.001, StepSize: 0.005, Steps: 1, Beta: 0.99,
+				Epsilon: 0.02, Noise: 0.002, StepSize: 0.02, Steps: 1, Beta: 0.99,
 			}
 		})
 }

@@ -39,3 +39,9 @@ func (w *Words) Open(files map[string][]byte) (registry.Encoder, error) {
 }
 
 func (w *Words) scanner() scanner { return scanner{w.split, w.Lowercase} }
+
+// Fields returns the lower-case tokens that the words tokenizer finds in a text.
+func Fields(text string) (tokens []string) {
+	scanner{words, true}.scan(text, func(token []byte, _, _ int) { tokens = append(tokens, string(token)) })
+	return tokens
+}

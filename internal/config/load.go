@@ -60,6 +60,9 @@ func build(t tree, overrides []string) (*Config, error) {
 		}
 		edits = append(edits, e)
 	}
+	if err := checkNames(t, edits); err != nil {
+		return nil, err
+	}
 	apply(t, edits)
 	c := &Config{}
 	if err := decodeInto(c, t); err != nil {
@@ -98,6 +101,9 @@ func resolve(name, dir string, depth int) (tree, error) {
 	}
 	t["name"] = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	delete(t, "description")
+	if err := checkNames(t, edits); err != nil {
+		return nil, fmt.Errorf("config %s: %w", name, err)
+	}
 	apply(t, edits)
 	return t, nil
 }

@@ -29,7 +29,7 @@ type position struct {
 	Record StageRecord
 	Step   int     // updates so far
 	Loss   float64 // summed over this epoch's updates
-	Sizes  [][]extent
+	Sizes  sizes
 }
 
 func (r *run) newDescent(name string) *descent {

@@ -16,6 +16,7 @@ type program struct {
 
 	mu     sync.Mutex
 	survey *trace // a first trace, never compiled, which shows what the function reads
+	sizes  sizes
 	graphs []*sized
 }
 
@@ -50,23 +51,15 @@ func (p *program) needs(s *step) []extent {
 	return need
 }
 
-// choose returns the first graph that fits, or plans a new one. The choice depends only on the sizes
-// that came before, so a run that is repeated or resumed pads every batch alike.
+// choose returns a graph for arrays of the needed sizes.
 func (p *program) choose(need []extent) *sized {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	coarse := len(p.graphs) >= manyGraphs
-	for _, g := range p.graphs {
-		if fits(need, g.extents, coarse) {
-			return g
-		}
+	i := p.sizes.choose(need)
+	for _, extents := range p.sizes.Graphs[len(p.graphs):] {
+		p.graphs = append(p.graphs, &sized{extents: extents})
 	}
-	g := &sized{}
-	for _, n := range need {
-		g.extents = append(g.extents, extent{n.roomy(coarse), n.Width, n.Tokens})
-	}
-	p.graphs = append(p.graphs, g)
-	return g
+	return p.graphs[i]
 }
 
 func (p *program) compiled(g *sized, s *step) *trace {
@@ -103,21 +96,6 @@ func (p *program) runOn(g *sized, s *step) ([]runtime.Buffer, *trace) {
 }
 
 func (p *program) run(s *step) ([]runtime.Buffer, *trace) { return p.runOn(p.choose(p.needs(s)), s) }
-
-// sizes and restore carry the graphs' sizes through a checkpoint.
-func (p *program) sizes() [][]extent {
-	var sizes [][]extent
-	for _, g := range p.graphs {
-		sizes = append(sizes, g.extents)
-	}
-	return sizes
-}
-
-func (p *program) restore(sizes [][]extent) {
-	for _, extents := range sizes {
-		p.graphs = append(p.graphs, &sized{extents: extents})
-	}
-}
 
 func (p *program) close() {
 	for _, g := range p.graphs {

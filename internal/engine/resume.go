@@ -81,7 +81,7 @@ func (d *descent) recall() (done bool) {
 	}
 	if d.load(unfinished) {
 		d.Record.Name = name
-		d.gradients.restore(d.Sizes)
+		d.gradients.sizes = d.Sizes
 		d.notef("stage %s: resuming after step %d (--fresh starts again)", name, d.Step)
 	}
 	return false
@@ -118,7 +118,7 @@ func (d *descent) checkpoint() bool {
 	if d.Cache == "" || d.Step == 0 {
 		return false
 	}
-	d.Sizes = d.gradients.sizes()
+	d.Sizes = d.gradients.sizes
 	state := d.updater.state.tensors(func(string, *weight) bool { return true })
 	return d.save(unfinished, map[string]map[string]registry.Tensor{"weight": d.changed(), "best": d.best, "state": state})
 }

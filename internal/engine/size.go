@@ -3,16 +3,47 @@ package engine
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // XLA compiles a graph for each set of shapes, which takes seconds. So a batch is padded to fit a
 // graph that exists whenever that wastes little, and a new graph is made with some room to spare.
 const (
-	tolerance  = 1.25 // how much larger than its batch a graph may be
-	headroom   = 1.05 // how much larger a new one is made
+	snug       = 1.25 // how much larger than its batch a graph may be
+	loose      = 2    // or this much, until the waste would have paid for compiling,
+	looseRuns  = 16   // which is after about this many runs
+	headroom   = 1.05 // how much larger a new graph is made
 	fewTokens  = 512  // up to here, sizes are powers of two
 	manyGraphs = 24   // and so are all sizes after this many graphs, which bounds their number
 )
+
+// sizes are those of a program's graphs. The choice among them depends only on the batches that came
+// before, and is kept in checkpoints, so a run that is repeated or resumed pads every batch alike.
+type sizes struct {
+	Graphs [][]extent // for each graph, the size of each fed array
+	Loose  int        // runs on a loose graph since the last new one
+}
+
+// choose returns the index of a graph for arrays of the needed sizes. It may be a new one.
+func (s *sizes) choose(need []extent) int {
+	coarse := len(s.Graphs) >= manyGraphs
+	find := func(tolerance float64) int {
+		return slices.IndexFunc(s.Graphs, func(have []extent) bool { return fits(need, have, tolerance, coarse) })
+	}
+	if i := find(snug); i >= 0 {
+		return i
+	}
+	if i := find(loose); i >= 0 && s.Loose < looseRuns {
+		s.Loose++
+		return i
+	}
+	var made []extent
+	for _, n := range need {
+		made = append(made, extent{n.roomy(coarse), n.Width, n.Tokens})
+	}
+	s.Graphs, s.Loose = append(s.Graphs, made), 0
+	return len(s.Graphs) - 1
+}
 
 // An extent is the size of one fed array.
 type extent struct {
@@ -34,7 +65,7 @@ func (e extent) roomy(coarse bool) int {
 }
 
 // fits reports whether arrays of the needed sizes should run on a graph of the given ones.
-func fits(need, have []extent, coarse bool) bool {
+func fits(need, have []extent, tolerance float64, coarse bool) bool {
 	for i, n := range need {
 		h := have[i]
 		if h.Width != n.Width || h.Rows < n.Rows {

@@ -29,8 +29,8 @@ type Backend struct {
 }
 
 var starters = map[string]func() (compute.Backend, error){
-	CUDA: sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CUDA, ",tf32=false") }),
-	CPU:  sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CPU, "") }),
+	CUDA: sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CUDA) }),
+	CPU:  sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CPU) }),
 	Go:   sync.OnceValues(func() (compute.Backend, error) { return gobackend.New("") }),
 }
 
@@ -85,10 +85,10 @@ func Probe(name string) (description string, err error) {
 	return b.Description(), nil
 }
 
-func startPlugin(name, options string) (compute.Backend, error) {
+func startPlugin(name string) (compute.Backend, error) {
 	path, err := Plugin(name)
 	if err != nil {
 		return nil, err
 	}
-	return startXLA(path + options)
+	return startXLA(name, path)
 }

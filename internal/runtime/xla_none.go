@@ -10,4 +10,4 @@ import (
 
 const hasXLA = false
 
-func startXLA(string) (compute.Backend, error) { return nil, errors.ErrUnsupported }
+func startXLA(_, _ string) (compute.Backend, error) { return nil, errors.ErrUnsupported }
