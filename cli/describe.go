@@ -81,14 +81,13 @@ func describe() *cobra.Command {
 				}
 			}
 			if source, ok := configs.Source(name); ok {
-				fmt.Fprintf(text, "# The built-in config %s. `sentizoo check %[1]s --print` fills in its defaults.\n%s", name, source)
+				fmt.Fprintf(text, "# The built-in config %s. `sentizoo check %[1]s --print` fills in its defaults.\n%s\n", name, source)
+			}
+			if card, err := zoo.Card(name); err == nil {
+				text.WriteString(card)
 			}
 			if text.Len() == 0 {
-				card, err := zoo.Card(name)
-				if err != nil {
-					return suggest.Unknown("plugin, config or model", name, describable())
-				}
-				text.WriteString(card)
+				return suggest.Unknown("plugin, config or model", name, describable())
 			}
 			_, err := text.WriteTo(cmd.OutOrStdout())
 			return err

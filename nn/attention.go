@@ -21,8 +21,10 @@ func (a Attention) All(query, key, value *Node) *Node {
 	grid := Lanes(a.Pass, a.Layout)
 	scores := Einsum("lhqd,lhkd->lhqk", grid.Heads(a.scaled(query), a.Heads), grid.Heads(key, a.Heads))
 	scores = Add(scores, MulScalar(ConvertDType(grid.Apart(a.Layout), scores.DType()), -1e9))
-	weights := Dropout(a.Pass, "weights", Softmax(scores, -1), a.Dropout)
-	return grid.Merge(Einsum("lhqk,lhkd->lhqd", weights, grid.Heads(value, a.Heads)))
+	// The softmax's division comes after the product, where there are far fewer values to divide.
+	weights := Exp(Sub(scores, StopGradient(ReduceAndKeep(scores, ReduceMax, -1))))
+	mixed := Einsum("lhqk,lhkd->lhqd", Dropout(a.Pass, "weights", weights, a.Dropout), grid.Heads(value, a.Heads))
+	return grid.Merge(Div(mixed, ReduceAndKeep(weights, ReduceSum, -1)))
 }
 
 // One lets a single query for each text attend. The query and the result are [texts, dim].
