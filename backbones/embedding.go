@@ -11,6 +11,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/sentizoo/sentizoo/internal/vectors"
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -21,6 +22,7 @@ type Embedding struct {
 	Vectors   string  `doc:"A GloVe, word2vec or fastText file to start from."`
 	Normalize bool    `doc:"Centres the file's vectors, and scales each to the length that a random one has."`
 	Frozen    bool    `doc:"Leaves the table as it starts."`
+	Dropout   float64 `doc:"The share of values that training drops. A word loses the same ones throughout a batch." min:"0" below:"1"`
 }
 
 func init() {
@@ -46,7 +48,7 @@ func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 		if e.Frozen {
 			rows = StopGradient(rows)
 		}
-		return rows, index // [distinct, dim], [tokens]
+		return nn.Dropout(p, "rows", rows, e.Dropout), index // [distinct, dim], [tokens]
 	})
 }
 

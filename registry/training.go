@@ -16,7 +16,7 @@ import (
 type Tensor = safetensors.Tensor
 
 // A Checkpoint is a pretrained encoder. Each plugin takes its own part of the weights, whose names
-// are listed in docs/transformers.md.
+// are listed in package checkpoint.
 type Checkpoint struct {
 	Shape   checkpoint.Shape
 	Labels  []string // of its sequence classifier, if it has one
