@@ -63,6 +63,8 @@ def compare(model: str, job: str, rows: int | None, usual_rows: int, folder: Pat
             command += ["--set", "stages.fit.batch=8", "--set", "stages.fit.accumulate=8", "--set", "stages.fit.order=grouped"]
     seconds, memory, _ = timed(SENTIZOO, *command, "--backend", "cpu")
     result: dict[str, Any] = {"sentizoo": {"rows": count, "texts_per_second": round(count / seconds, 1), "peak_mb": memory}}
+    if job == "predict":
+        result["tokenize_share"] = round(timed(SENTIZOO, "tokenize", "--model", saved, data)[0] / seconds, 3)
     for name, flags in {"tuned": ["--tuned"], "usual": ["--rows", str(usual_rows)]}.items():
         if name == "tuned" or usual_rows:
             _, memory, output = timed(sys.executable, HERE / "torch_peer.py", model, job, folder / "peer.tsv", *flags)

@@ -51,7 +51,7 @@ func (s *ScaleLambda) Run(ctx context.Context, h registry.Host) error {
 	}
 	b := h.Validation("")
 	if b.Size == 0 || slices.Contains(b.Classes[layer.Domain], -1) {
-		return errors.New("Algorithm 1 needs validation rows with domains; set data.train.validation, or give --dev")
+		return errors.New("scale_lambda needs validation rows with domains; set data.train.validation, or give --dev")
 	}
 	searches := make([]search, len(u.Values))
 	for row, domain := range b.Classes[layer.Domain] {

@@ -14,7 +14,7 @@ import (
 )
 
 // isCheckpoint reports whether a name is that of a Hugging Face checkpoint: a folder that has its
-// config.json, or an id of the form org/name that is not a folder.
+// config.json, or an id of the form org/name. If org is a folder, the name is a mistyped path.
 func isCheckpoint(name string) bool {
 	exists := func(parts ...string) bool {
 		_, err := os.Stat(filepath.Join(parts...))
@@ -23,7 +23,7 @@ func isCheckpoint(name string) bool {
 	if exists(name) {
 		return exists(name, "config.json") && !exists(name, folder.ManifestFile)
 	}
-	return filepath.Dir(name) != "." && hub.IsID(name)
+	return !exists(filepath.Dir(name)) && hub.IsID(name)
 }
 
 // loadCheckpoint makes a model of a checkpoint as it is: the roberta config, with nothing to train.

@@ -73,8 +73,8 @@ func openFolder(name string) (fsys fs.FS, done func(), err error) {
 	return root.FS(), func() { _ = root.Close() }, nil
 }
 
-// LoadFS opens a saved model at the root of fsys. If the root holds only one folder, as that of a
-// go:embed does, the model is looked for in there.
+// LoadFS opens a saved model at the root of fsys. If the root holds only one folder, as that of an
+// embed.FS does, the model is looked for in there.
 func LoadFS(ctx context.Context, fsys fs.FS, options ...Option) (*Model, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

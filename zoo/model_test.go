@@ -50,7 +50,7 @@ func TestDamagedFoldersAreRefused(t *testing.T) {
 		"model.safetensors":        func(dir string) error { return os.Truncate(filepath.Join(dir, "model.safetensors"), 2000) },
 		"format version 2":         edit("manifest.json", `"format": 1`, `"format": 2`),
 		"the labels":               edit("manifest.json", "negative", "bad"),
-		"checksum":                 edit("tokenizers/words/vocabulary.txt", "\nand\n", "\nadn\n"),
+		"checksum":                 edit("tokenizers/words/vocabulary.txt", "\nand\n", "\naxd\n"),
 		"escapes": func(dir string) error {
 			path := filepath.Join(dir, "config.yaml")
 			return errors.Join(os.Remove(path), os.Symlink(check.Must(filepath.Abs(format1+"/textcnn/config.yaml")), path))

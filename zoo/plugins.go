@@ -1,7 +1,7 @@
 package zoo
 
-// The built-in plugins.
 import (
+	// The built-in plugins register themselves.
 	_ "github.com/sentizoo/sentizoo/backbones"
 	_ "github.com/sentizoo/sentizoo/backbones/transformer"
 	_ "github.com/sentizoo/sentizoo/heads"

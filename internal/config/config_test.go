@@ -65,7 +65,7 @@ model: {embed: {vectors: My.Files/GloVe.6B.txt}}`)))
 func TestMistakes(t *testing.T) {
 	for set, want := range map[string]string{
 		"model.cnn.filtres=3":                            `model.cnn.filtres: unknown key "filtres"; did you mean "filters"?`,
-		"modle.cnn.filters=3":                            `modle: unknown key "modle"; did you mean "model"?`,
+		"modek.cnn.filters=3":                            `modek: unknown key "modek"; did you mean "model"?`,
 		"model.cnnn.filters=3":                           `model.cnnn: unknown name "cnnn"; did you mean "cnn"?`,
 		"stages.fitt.epochs=3":                           `stages.fitt: unknown name "fitt"; did you mean "fit"?`,
 		"model.cnn.type=txtcnn":                          `model.cnn.type: unknown plugin "txtcnn"; did you mean "textcnn"?`,

@@ -48,7 +48,7 @@ func (r *run) setClasses(name registry.Ref) error {
 		classes = slices.Concat(known, slices.DeleteFunc(classes, func(class string) bool { return index.of(class) >= 0 }))
 		slices.SortFunc(classes, compareClasses)
 	default:
-		return fmt.Errorf("%s: the data has the labels %s, but the model has %s; map them with --labels FILE_LABEL=MODEL_LABEL,...",
+		return fmt.Errorf("%s: the data has the labels %s, but the model has %s; map them with --labels FILE_LABEL=MODEL_LABEL",
 			file, suggest.List(classes), suggest.List(known))
 	}
 	if len(classes) < 2 {

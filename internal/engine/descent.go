@@ -60,6 +60,8 @@ func (r *run) descend(ctx context.Context, name string) error {
 		if err := d.loop(ctx); err != nil {
 			return err
 		}
+		d.notef("stage %s: kept epoch %d; compiling %d training graphs took %s", name, d.Record.Kept,
+			len(d.gradients.graphs), time.Duration(d.gradients.compiling.Load()).Round(100*time.Millisecond))
 		r.model.weights.setAll(d.best)
 		d.remember()
 	}

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/gomlx/gomlx/core/graph"
 
@@ -18,6 +20,8 @@ type program struct {
 	survey *trace // a first trace, never compiled, which shows what the function reads
 	sizes  sizes
 	graphs []*sized
+
+	compiling atomic.Int64 // nanoseconds in all
 }
 
 // sized is a program's graph for one size. It is compiled when it first runs.
@@ -71,7 +75,8 @@ func (p *program) compiled(g *sized, s *step) *trace {
 			n := len(s.meal(f).arrays)
 			extents[f.key], rest = rest[:n], rest[n:]
 		}
-		t := newTrace(p, s, extents)
+		start, t := time.Now(), newTrace(p, s, extents)
+		defer func() { p.compiling.Add(int64(time.Since(start))) }()
 		if err := t.graph.Compile(p.build(t.root())...); err != nil {
 			panic(err)
 		}

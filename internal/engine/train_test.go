@@ -274,11 +274,11 @@ func TestRolesAreChecked(t *testing.T) {
 	check.Fails(t, err, "--target")
 
 	r := small("stages.fit.losses.extra={type: cross_entropy, data: more}")
-	r.Data["mroe"] = fixture.Source(fixture.Rows())
+	r.Data["morr"] = fixture.Source(fixture.Rows())
 	_, err = r.run(t.Context())
 	check.Fails(t, err, `did you mean "more"?`)
 
-	delete(r.Data, "mroe")
+	delete(r.Data, "morr")
 	r.Data["more"] = fixture.Source([]data.Row{{Text: "a", Label: "bad"}, {Text: "b", Label: "good"}})
 	_, err = r.run(t.Context())
 	check.Fails(t, err, "bad, good", "negative, positive")

@@ -27,7 +27,7 @@ func (l *loader) readText() error {
 				return err
 			}
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}

@@ -92,7 +92,8 @@ func checkFiniteDifferences(t *testing.T, probe *engine.Probe, gradients map[str
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, name := range probe.Trainable() {
 		weight, _ := probe.Weight(name)
-		gradient := append(gradients[name], make([]float32, len(weight.Values)-len(gradients[name]))...)
+		gradient := make([]float32, len(weight.Values)) // zeros, if the loss never reached the weight
+		copy(gradient, gradients[name])
 		size, direction, want := norm(gradient), make([]float64, len(gradient)), 0.0
 		for i, g := range gradient {
 			direction[i] = float64(g)/max(size, 1e-6) + r.NormFloat64()/math.Sqrt(float64(len(gradient)))
