@@ -24,7 +24,7 @@ func (d *DomainAttention) Forms() (reads, gives registry.Form) {
 }
 
 // Batching leaves the size to the layers below.
-func (d *DomainAttention) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 16} }
+func (d *DomainAttention) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 17} }
 
 // Forward returns the weighted sum of the states.
 func (d *DomainAttention) Forward(p registry.Pass, x registry.Value) registry.Value {

@@ -31,7 +31,7 @@ func (d *DomainModulation) Forms() (reads, gives registry.Form) {
 func (d *DomainModulation) Classifiers() []registry.Ref { return []registry.Ref{d.Domain} }
 
 // Batching leaves the size to the other layers.
-func (d *DomainModulation) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 16} }
+func (d *DomainModulation) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 17} }
 
 // Forward sums the loss over the texts, so that a text's δ does not depend on its batch.
 func (d *DomainModulation) Forward(p registry.Pass, x registry.Value) registry.Value {
