@@ -55,19 +55,20 @@ def compare(model: str, job: str, rows: int | None, usual_rows: int, folder: Pat
     count = write_reviews(folder, rows)
     data, saved = folder / "reviews.jsonl", folder / "model"
     command: list[str | Path] = ["predict", "--model", saved, data, "--format", "jsonl"]
+    batch = "16" if job == "train" and "/" in model else "64"  # as in the configs
     if job == "train":
         command = ["train", model, "--data", data, "--out", saved, "--epochs", "1", "--set", "data.train.validation=0"]
-        command += ["--set", "stages.fit.batch=64"]
-        if "/" in model:  # like the peer, it then reads the first 512 tokens only
+        command += ["--set", f"stages.fit.batch={batch}"]
+        if "/" in model:  # like the peer, it then reads at most 512 tokens of a text
             command[1:2] = ["roberta", "--set", f"checkpoint={model}", "--set", "inputs.pieces.windows=1"]
-            command += ["--set", "stages.fit.batch=8", "--set", "stages.fit.accumulate=8", "--set", "stages.fit.order=grouped"]
     seconds, memory, _ = timed(SENTIZOO, *command, "--backend", "cpu")
     result: dict[str, Any] = {"sentizoo": {"rows": count, "texts_per_second": round(count / seconds, 1), "peak_mb": memory}}
     if job == "predict":
         result["tokenize_share"] = round(timed(SENTIZOO, "tokenize", "--model", saved, data)[0] / seconds, 3)
     for name, flags in {"tuned": ["--tuned"], "usual": ["--rows", str(usual_rows)]}.items():
         if name == "tuned" or usual_rows:
-            _, memory, output = timed(sys.executable, HERE / "torch_peer.py", model, job, folder / "peer.tsv", *flags)
+            peer_command = [str(HERE / "torch_peer.py"), model, job, str(folder / "peer.tsv"), "--batch", batch]
+            _, memory, output = timed(sys.executable, *peer_command, *flags)
             peer = json.loads(output.splitlines()[-1])
             result[name] = {"rows": peer["rows"], "texts_per_second": peer["texts_per_second"], "peak_mb": memory}
             result[name]["ratio"] = round(count / seconds / peer["texts_per_second"], 2)
