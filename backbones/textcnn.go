@@ -36,7 +36,7 @@ func (c *TextCNN) Validate() error {
 func (c *TextCNN) Forms() (reads, gives registry.Form) { return registry.States, registry.Pooled }
 
 // Batching asks for large batches, in which few of the tokens are distinct.
-func (c *TextCNN) Batching() registry.Batching { return registry.Batching{Tokens: 3 << 14} }
+func (c *TextCNN) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 15} }
 
 // Forward multiplies each distinct row by every tap of every filter, once. A convolution is then a
 // sum of look-ups: conv[t] = Σₖ products[index[t + k − (width−1)/2], k].

@@ -25,7 +25,7 @@ def measure(name: str, run: dict[str, Any], options: argparse.Namespace) -> dict
     """Train one run, and score it on each of its test sets."""
     model = Path(options.models) / name
     command = " ".join(run["train"].split())
-    arguments = [word.replace("VECTORS", options.vectors) for word in shlex.split(command)]
+    arguments = [word.replace("VECTORS", options.vectors).replace("MODELS", str(options.models)) for word in shlex.split(command)]
     subprocess.run([options.sentizoo, "train", *arguments, "--out", model, "--overwrite"], check=True)
     manifest = json.loads((model / "manifest.json").read_text())
     tests = {}
@@ -40,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("patterns", nargs="+")
     parser.add_argument("--vectors", default="vectors.txt", help="the word vectors that runs call VECTORS")
-    parser.add_argument("--models", default=Path(tempfile.gettempdir()) / "sentizoo-models")
+    parser.add_argument("--models", default=Path(tempfile.gettempdir()) / "sentizoo-models", help="the folder that runs call MODELS")
     parser.add_argument("--sentizoo", default=HERE.parent / "bin" / "sentizoo")
     options = parser.parse_args()
     for pattern in options.patterns:
