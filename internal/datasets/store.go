@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 )
 
 // A store finds the verified files of one set.
@@ -111,5 +111,5 @@ func (s *store) save(name string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, content, 0o644)
+	return maybe.WriteFile(path, content, 0o644)
 }
