@@ -108,6 +108,7 @@ type Stage struct {
 	Warmup       float64                    `doc:"The share of steps over which the rate rises from 0." min:"0" max:"1"`
 	Decay        string                     `doc:"How the rate falls to 0 after the warm-up." enum:"none,linear,cosine"`
 	Clip         float64                    `doc:"The largest global norm of the gradient. 0 does not clip." min:"0"`
+	Precision    string                     `doc:"Of large matrix products on a GPU. Weights, and everything on a CPU, are float32." enum:"bfloat16,float32"`
 
 	Rates      map[registry.Ref]float64 `doc:"Multiplies the learning rate of the named layers." min:"0"`
 	DepthDecay float64                  `doc:"In a stack of blocks, divides the rate by this for each group below the top." min:"1"`
@@ -124,7 +125,7 @@ type Stage struct {
 func (s *Stage) defaults() {
 	*s = Stage{
 		Data: Train, Epochs: 5, Batch: 32, Accumulate: 1, Order: "mixed",
-		LearningRate: 0.001, Decay: "none", DepthDecay: 1, DepthGroup: 1, Select: "accuracy",
+		LearningRate: 0.001, Decay: "none", Precision: "bfloat16", DepthDecay: 1, DepthGroup: 1, Select: "accuracy",
 	}
 	s.Optimizer.Type, s.Combine.Type = "adamw", "sum"
 }

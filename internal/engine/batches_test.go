@@ -66,7 +66,7 @@ func TestTheNumberOfGraphsIsBounded(t *testing.T) {
 	for range 50000 {
 		tokens := 1 + r.IntN(1<<r.IntN(16))
 		need := []extent{{tokens, 1, 1}, {1 + tokens/(2+r.IntN(3)), 300, 1}, {1 + tokens/(1+r.IntN(500)), 1, 0}}
-		for i, have := range s.Graphs[s.choose(need)] {
+		for i, have := range s.Graphs[s.choose(need, false)] {
 			if have.Rows < need[i].Rows {
 				t.Fatalf("%v does not hold %v", have, need[i])
 			}

@@ -48,8 +48,8 @@ func (r *run) newDescent(name string) *descent {
 }
 
 func (d *descent) close() {
-	d.updater.close()
 	d.gradients.close()
+	d.updater.close()
 	d.losses.close()
 }
 
@@ -57,12 +57,21 @@ func (r *run) descend(ctx context.Context, name string) error {
 	d := r.newDescent(name)
 	defer d.close()
 	if !d.recall() {
+		if r.model.weights.backend.GPU {
+			d.packWeights()
+		}
+		if d.resume(); r.model.weights.backend.GPU {
+			d.compileAhead()
+		}
 		if err := d.loop(ctx); err != nil {
 			return err
 		}
 		d.notef("stage %s: kept epoch %d; compiling %d training graphs took %s", name, d.Record.Kept,
 			len(d.gradients.graphs), time.Duration(d.gradients.compiling.Load()).Round(100*time.Millisecond))
+		d.gradients.ahead.Wait()
+		r.model.forgetGraphs()
 		r.model.weights.setAll(d.best)
+		r.model.weights.unpack()
 		d.remember()
 	}
 	d.Record.Name = name
@@ -168,6 +177,7 @@ func (d *descent) addGradient(total gradient, b *registry.Batch, number int, par
 // stepOn pairs a batch with the batches of the other roles that have the same number.
 func (d *descent) stepOn(b *registry.Batch, number int) *step {
 	s := newStep(b)
+	s.shares = sharesOf(d.stage, registry.Task{}, 1)
 	s.other = func(role registry.Role) *registry.Batch { return d.dealers[role].deal(number) }
 	return s
 }

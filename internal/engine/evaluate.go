@@ -15,6 +15,7 @@ import (
 
 const (
 	defaultBatchTokens = 8192
+	gpuBatchTokens     = 1 << 14
 	maxBatchTokens     = 1 << 17
 	batchesAtOnce      = 4 // more would cost memory, and the backend spreads each one over the cores
 )
@@ -42,9 +43,7 @@ func (m *Model) evaluate(ctx context.Context, stage *config.Stage, b *registry.B
 	for i := range results {
 		results[i] = make([][]float32, b.Size)
 	}
-	sizes := lengths(b)
-	m.start(sum(sizes))
-	p, parts := m.reader(stage, refs...), divide(sizes, m.batching(refs))
+	p, parts := m.arrange(stage, b, refs...)
 
 	// Batches run side by side, but choose their graphs in turn, so that results repeat exactly.
 	turns := make([]chan struct{}, len(parts)+1)
@@ -77,6 +76,18 @@ func (m *Model) evaluate(ctx context.Context, stage *config.Stage, b *registry.B
 		}
 	})
 	return results, ctx.Err()
+}
+
+// arrange starts the backend, and returns the program that evaluates some layers and its batches.
+func (m *Model) arrange(stage *config.Stage, b *registry.Batch, refs ...registry.Ref) (*program, [][]int) {
+	sizes, wish := lengths(b), m.batching(refs)
+	if m.start(sum(sizes)); !m.weights.backend.GPU {
+		return m.reader(stage, refs...), divide(sizes, wish)
+	}
+	wish.Tokens = max(wish.Tokens, gpuBatchTokens)
+	p, parts := m.reader(stage, refs...), divide(sizes, wish)
+	p.compileAhead(len(parts), func(i int) *step { return newStep(b.Select(parts[i])) })
+	return p, parts
 }
 
 // batching combines the wishes of the layers that refs need.

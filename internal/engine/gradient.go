@@ -16,11 +16,12 @@ import (
 type gradient struct {
 	dense  map[string]runtime.Buffer
 	tables map[string]*sparse
-	depths map[string]int
+	used   map[string][]int32 // the rows that were used, where a lazily trained table is on the device
+	rates  map[string]float64 // of every weight, relative to the stage's
 }
 
 func newGradient() gradient {
-	return gradient{map[string]runtime.Buffer{}, map[string]*sparse{}, map[string]int{}}
+	return gradient{map[string]runtime.Buffer{}, map[string]*sparse{}, map[string][]int32{}, map[string]float64{}}
 }
 
 func (g gradient) table(name string, dim int) *sparse {
@@ -111,7 +112,10 @@ func (a *algebra) mix(p float64, x runtime.Buffer, q float64, y runtime.Buffer) 
 
 // add adds scale·g to a sum, and uses g up.
 func (a *algebra) add(sum, g gradient, scale float64) {
-	maps.Copy(sum.depths, g.depths)
+	maps.Copy(sum.rates, g.rates)
+	for name, ids := range g.used {
+		sum.used[name] = append(sum.used[name], ids...)
+	}
 	for name, term := range g.dense {
 		switch old := sum.dense[name]; {
 		case old != nil:

@@ -11,22 +11,36 @@ import (
 
 // These are the methods of a pass that read weights.
 
-// find returns the weight that the pass reads under a name, and its leaf if it is being trained.
+// find returns the array that holds what the pass reads under a name, and its leaf if it is being trained.
 func (p *pass) find(name string, init registry.Init, dims ...int) (*weight, *leaf) {
 	name = path.Join(p.scope, name)
-	w := p.model.weight(name, init, dims)
+	holder := p.model.weights.members[name].pack
+	w := p.model.weights.get(holder)
+	if w == nil {
+		holder, w = name, p.model.weight(name, init, dims)
+	}
 	switch {
 	case !p.mode.trains(name, p.depth):
 		return w, nil
 	case p.averaged > 0:
-		return p.mode.average(name, w, p.averaged), nil
+		return p.mode.average(holder, w, p.averaged), nil
 	}
-	return w, &leaf{name: name, depth: p.depth}
+	return w, &leaf{name: name, rate: relativeRate(p.mode.stage, owner(name), p.depth)}
 }
 
 func (p *pass) Weight(name string, init registry.Init, dims ...int) *graph.Node {
+	p.whole[path.Join(p.scope, name)] = true
+	return p.onDevice(name, init, dims...)
+}
+
+func (p *pass) onDevice(name string, init registry.Init, dims ...int) (node *graph.Node) {
 	w, l := p.find(name, init, dims...)
-	node, first := p.weight(w)
+	var first bool
+	if m, packed := p.model.weights.members[path.Join(p.scope, name)]; packed {
+		node, first = p.member(w, m)
+	} else {
+		node, first = p.weight(w)
+	}
 	if first && l != nil {
 		l.node = node
 		p.leaves = append(p.leaves, *l)
@@ -42,15 +56,22 @@ func (p *pass) Constant(name string) []float32 {
 	return w.onHost()
 }
 
-// Rows leaves the table on the host, unless an optimiser is going to update all of it anyway.
+// Rows leaves the table on the host, unless there is a GPU, or an optimiser is going to update all of
+// it anyway.
 func (p *pass) Rows(table registry.Table, ids func(*registry.Batch) []int32) *graph.Node {
-	if p.mode.trains(path.Join(p.scope, table.Name), p.depth) && !p.mode.stage.Optimizer.Impl.Lazy() {
-		index := p.Feed(table.Name, func(b *registry.Batch) []registry.Array {
-			return []registry.Array{registry.PerToken(ids(b), -1)}
-		})[0]
-		return registry.Take(p.Weight(table.Name, table.Init, table.Rows, table.Dim), index)
+	name := path.Join(p.scope, table.Name)
+	trains := p.mode.trains(name, p.depth)
+	if !p.model.weights.backend.GPU && (!trains || p.mode.stage.Optimizer.Impl.Lazy()) {
+		return p.lookUp(table, registry.PerToken, func(b *registry.Batch) []registry.Bag { return singletons(ids(b)) })
 	}
-	return p.lookUp(table, registry.PerToken, func(b *registry.Batch) []registry.Bag { return singletons(ids(b)) })
+	f := p.newFeed(table.Name, func(b *registry.Batch) *meal {
+		return &meal{arrays: []registry.Array{registry.PerToken(ids(b), -1)}}
+	})
+	index, _ := p.feed(f)
+	if trains && p.mode.stage.Optimizer.Impl.Lazy() {
+		p.lookups[name] = append(p.lookups[name], f)
+	}
+	return registry.Take(p.onDevice(table.Name, table.Init, table.Rows, table.Dim), index[0])
 }
 
 func (p *pass) Sum(table registry.Table, bags func(*registry.Batch) []registry.Bag) *graph.Node {

@@ -52,7 +52,7 @@ func (m *Model) gradientProgram(mode mode) *program {
 		for _, l := range p.leaves {
 			nodes = append(nodes, l.node)
 		}
-		return append([]*Node{loss}, autodiff.Gradient(loss, nodes...)...)
+		return append([]*Node{loss}, p.packGradients(autodiff.Gradient(loss, nodes...))...)
 	}}
 }
 
@@ -75,8 +75,13 @@ func (p *program) differentiate(s *step) (loss float64, g gradient) {
 	backend := p.model.weights.backend
 	g = newGradient()
 	for i, l := range t.leaves {
-		if g.depths[l.name] = l.depth; l.feed == nil {
+		if g.rates[l.name] = l.rate; l.feed == nil {
 			g.dense[l.name] = outputs[1+i]
+			for _, f := range t.lookups[l.name] {
+				if !t.whole[l.name] {
+					g.used[l.name] = append(g.used[l.name], s.meal(f).arrays[0].Values.([]int32)...)
+				}
+			}
 			continue
 		}
 		g.table(l.name, l.node.Shape().Dim(1)).addBags(s.meal(l.feed).bags, backend.Download(outputs[1+i]))

@@ -32,7 +32,7 @@ func NewProbe(ctx context.Context, c *config.Config, o Options) (_ *Probe, err e
 func (p *Probe) step() *step {
 	d := p.descent
 	s := d.stepOn(d.dealers[d.stage.Data].deal(0), 0)
-	s.progress, s.shares = 0.5, sharesOf(d.stage, registry.Task{}, 1)
+	s.progress = 0.5
 	return s
 }
 

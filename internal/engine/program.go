@@ -21,7 +21,8 @@ type program struct {
 	sizes  sizes
 	graphs []*sized
 
-	compiling atomic.Int64 // nanoseconds in all
+	ahead     sync.WaitGroup // graphs that are being compiled before their first use
+	compiling atomic.Int64   // nanoseconds in all
 }
 
 // sized is a program's graph for one size. It is compiled when it first runs.
@@ -59,7 +60,7 @@ func (p *program) needs(s *step) []extent {
 func (p *program) choose(need []extent) *sized {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	i := p.sizes.choose(need)
+	i := p.sizes.choose(need, p.model.weights.backend.GPU)
 	for _, extents := range p.sizes.Graphs[len(p.graphs):] {
 		p.graphs = append(p.graphs, &sized{extents: extents})
 	}
@@ -103,6 +104,7 @@ func (p *program) runOn(g *sized, s *step) ([]runtime.Buffer, *trace) {
 func (p *program) run(s *step) ([]runtime.Buffer, *trace) { return p.runOn(p.choose(p.needs(s)), s) }
 
 func (p *program) close() {
+	p.ahead.Wait()
 	for _, g := range p.graphs {
 		if g.trace != nil {
 			g.trace.graph.Finalize()

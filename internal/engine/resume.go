@@ -66,25 +66,26 @@ func (d *descent) resolve(refs []registry.Ref) (resolved []registry.Ref) {
 	return resolved
 }
 
-// recall takes what the cache has of the stage, and reports whether that is all of it.
-func (d *descent) recall() (done bool) {
+// recall takes the finished stage from the cache, and reports whether it was there.
+func (d *descent) recall() bool {
 	if d.Cache == "" {
 		return false
 	}
-	if d.key = d.cacheKey(); d.Fresh {
+	name := d.Record.Name
+	if d.key = d.cacheKey(); d.Fresh || !d.load(finished) {
 		return false
 	}
-	name := d.Record.Name
-	if d.load(finished) {
-		d.notef("stage %s: taken from the cache (--fresh trains it again)", name)
-		return true
-	}
-	if d.load(unfinished) {
+	d.notef("stage %s: taken from the cache (--fresh trains it again)", name)
+	return true
+}
+
+// resume takes up the stage's checkpoint, if the cache has one.
+func (d *descent) resume() {
+	if name := d.Record.Name; d.Cache != "" && !d.Fresh && d.load(unfinished) {
 		d.Record.Name = name
 		d.gradients.sizes = d.Sizes
 		d.notef("stage %s: resuming after step %d (--fresh starts again)", name, d.Step)
 	}
-	return false
 }
 
 func (d *descent) load(kind string) bool {

@@ -15,6 +15,9 @@ const (
 	headroom   = 1.05 // how much larger a new graph is made
 	fewTokens  = 512  // up to here, sizes are powers of two
 	manyGraphs = 24   // and so are all sizes after this many graphs, which bounds their number
+
+	looseOnGPU    = 64
+	headroomOnGPU = 1.12
 )
 
 // sizes are those of a program's graphs. The choice among them depends only on the batches that came
@@ -25,7 +28,7 @@ type sizes struct {
 }
 
 // choose returns the index of a graph for arrays of the needed sizes. It may be a new one.
-func (s *sizes) choose(need []extent) int {
+func (s *sizes) choose(need []extent, gpu bool) int {
 	coarse := len(s.Graphs) >= manyGraphs
 	find := func(tolerance float64) int {
 		return slices.IndexFunc(s.Graphs, func(have []extent) bool { return fits(need, have, tolerance, coarse) })
@@ -33,13 +36,19 @@ func (s *sizes) choose(need []extent) int {
 	if i := find(snug); i >= 0 {
 		return i
 	}
-	if i := find(loose); i >= 0 && s.Loose < looseRuns {
+	room := headroom
+	if gpu {
+		if i := find(looseOnGPU); i >= 0 {
+			return i
+		}
+		room = headroomOnGPU
+	} else if i := find(loose); i >= 0 && s.Loose < looseRuns {
 		s.Loose++
 		return i
 	}
 	var made []extent
 	for _, n := range need {
-		made = append(made, extent{n.roomy(coarse), n.Width, n.Tokens})
+		made = append(made, extent{n.roomy(room, coarse), n.Width, n.Tokens})
 	}
 	s.Graphs, s.Loose = append(s.Graphs, made), 0
 	return len(s.Graphs) - 1
@@ -52,7 +61,7 @@ type extent struct {
 }
 
 // roomy returns the rows that a new graph would get for the array.
-func (e extent) roomy(coarse bool) int {
+func (e extent) roomy(room float64, coarse bool) int {
 	tokens := e.Rows * e.Tokens
 	switch {
 	case e.Tokens == 0:
@@ -61,7 +70,7 @@ func (e extent) roomy(coarse bool) int {
 		return max(1, powerOfTwo(max(tokens, 16))/e.Tokens, e.Rows)
 	}
 	unit := max(1, 32/e.Tokens)
-	return max(e.Rows, unit*int(math.Round(headroom*float64(e.Rows)/float64(unit))))
+	return max(e.Rows, unit*int(math.Round(room*float64(e.Rows)/float64(unit))))
 }
 
 // fits reports whether arrays of the needed sizes should run on a graph of the given ones.
@@ -71,7 +80,7 @@ func fits(need, have []extent, tolerance float64, coarse bool) bool {
 		if h.Width != n.Width || h.Rows < n.Rows {
 			return false
 		}
-		if n.Tokens > 0 && h.Rows > max(n.roomy(coarse), int(tolerance*float64(n.Rows))) {
+		if n.Tokens > 0 && h.Rows > max(n.roomy(headroom, coarse), int(tolerance*float64(n.Rows))) {
 			return false
 		}
 	}

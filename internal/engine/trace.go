@@ -42,6 +42,9 @@ type trace struct {
 	feeds      []*feed
 	fed        map[string][]*graph.Node
 	nodes      map[*weight]*graph.Node
+	members    map[place]*graph.Node
+	lookups    map[string][]*feed // the ids that are looked up in each lazily trained table on the device
+	whole      map[string]bool    // the weights that are read whole
 	layouts    map[string]*registry.Layout
 	frames     map[string]*frame
 	leaves     []leaf
@@ -55,18 +58,26 @@ type parameter struct {
 
 // A leaf is a node whose gradient trains a weight.
 type leaf struct {
-	name  string
-	depth int
-	node  *graph.Node
-	feed  *feed // set if the node holds rows that were looked up on the host
+	name string
+	rate float64 // relative to the stage's
+	node *graph.Node
+	feed *feed // set if the node holds rows that were looked up on the host
 }
 
 func newTrace(p *program, s *step, extents map[string][]extent) *trace {
+	backend := p.model.weights.backend
+	target := backend.Backend
+	if backend.GPU && p.mode.stage != nil && p.mode.stage.Precision == "bfloat16" {
+		target = backend.Halved()
+	}
 	return &trace{
 		model: p.model, mode: p.mode, step: s, extents: extents,
-		graph:   graph.NewGraph(p.model.weights.backend.Backend, "sentizoo"),
+		graph:   graph.NewGraph(target, "sentizoo"),
 		fed:     map[string][]*graph.Node{},
 		nodes:   map[*weight]*graph.Node{},
+		members: map[place]*graph.Node{},
+		lookups: map[string][]*feed{},
+		whole:   map[string]bool{},
 		layouts: map[string]*registry.Layout{},
 		frames:  map[string]*frame{},
 	}
@@ -93,7 +104,7 @@ func (t *trace) feed(f *feed) (nodes []*graph.Node, first bool) {
 		return nodes, false
 	}
 	for i, a := range t.step.meal(f).arrays {
-		rows := extent{rowsOf(a), widthOf(a), a.Tokens}.roomy(false)
+		rows := extent{rowsOf(a), widthOf(a), a.Tokens}.roomy(headroom, false)
 		if t.extents != nil {
 			rows = t.extents[f.key][i].Rows
 		}

@@ -27,9 +27,16 @@ func newUpdater(weights *store, stage *config.Stage) *updater {
 	u.state.backend = weights.backend
 	u.apply = weights.backend.Kernel(func(x []*graph.Node) []*graph.Node {
 		scalar := func(i int) *graph.Node { return graph.Reshape(graph.Slice(x[0], graph.AxisElem(i))) }
-		return stage.Optimizer.Impl.Apply(registry.Update{
-			Rate: scalar(0), Step: scalar(1), Gradient: graph.Mul(x[1], scalar(2)), Weight: x[2], Slots: x[3:],
+		arrays := x[2 : 3+stage.Optimizer.Impl.Slots()] // a mask of rows may follow them
+		updated := stage.Optimizer.Impl.Apply(registry.Update{
+			Rate: scalar(0), Step: scalar(1), Gradient: graph.Mul(x[1], scalar(2)), Weight: arrays[0], Slots: arrays[1:],
 		})
+		for _, used := range x[2+len(arrays):] {
+			for i, old := range arrays {
+				updated[i] = graph.Where(graph.IsPositive(used), updated[i], old)
+			}
+		}
+		return updated
 	})
 	return u
 }
@@ -56,22 +63,28 @@ func rate(stage *config.Stage, step, steps int) float64 {
 	return stage.LearningRate
 }
 
+// relativeRate is the learning rate of a layer's block at some depth, as a multiple of the stage's.
+func relativeRate(stage *config.Stage, layer registry.Ref, depth int) float64 {
+	factor, ok := stage.Rates[layer]
+	if !ok {
+		factor = 1
+	}
+	return factor / math.Pow(stage.DepthDecay, float64(depth/stage.DepthGroup))
+}
+
 // update takes one step down a gradient of the given norm, and uses the gradient up.
 func (u *updater) update(g gradient, norm float64, step, steps int) {
 	scale := 1.0
 	if u.stage.Clip > 0 && norm > u.stage.Clip {
 		scale = u.stage.Clip / norm
 	}
-	for _, name := range config.Names(g.depths) {
-		rate := rate(u.stage, step, steps) / math.Pow(u.stage.DepthDecay, float64(g.depths[name]/u.stage.DepthGroup))
-		if factor, ok := u.stage.Rates[owner(name)]; ok {
-			rate *= factor
-		}
+	for _, name := range config.Names(g.rates) {
+		rate := rate(u.stage, step, steps) * g.rates[name]
 		scalars := u.weights.backend.Upload([]float32{float32(rate), float32(step + 1), float32(scale)}, 3)
 		if rows := g.tables[name]; rows != nil {
 			u.updateRows(u.withSlots(name), rows, scalars)
 		} else {
-			u.updateWhole(u.withSlots(name), g.dense[name], scalars)
+			u.updateWhole(u.withSlots(name), g.dense[name], g.used[name], scalars)
 		}
 		runtime.Free(scalars, g.dense[name])
 	}
@@ -91,10 +104,21 @@ func (u *updater) withSlots(name string) []*weight {
 	return all
 }
 
-func (u *updater) updateWhole(arrays []*weight, gradient, scalars runtime.Buffer) {
+// updateWhole runs the optimiser on the device. If used is not nil, other rows are left as they are.
+func (u *updater) updateWhole(arrays []*weight, gradient runtime.Buffer, used []int32, scalars runtime.Buffer) {
 	inputs := []runtime.Buffer{scalars, gradient}
 	for _, w := range arrays {
 		inputs = append(inputs, w.onDevice())
+	}
+	if used != nil {
+		mask := make([]float32, arrays[0].dims[0])
+		for _, id := range used {
+			if id >= 0 {
+				mask[id] = 1
+			}
+		}
+		inputs = append(inputs, u.weights.backend.Upload(mask, len(mask)))
+		defer runtime.Free(inputs[len(inputs)-1])
 	}
 	for i, values := range u.apply.Call(inputs...) {
 		arrays[i].replace(values)

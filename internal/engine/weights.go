@@ -81,6 +81,7 @@ type store struct {
 	backend *runtime.Backend
 	mu      sync.Mutex
 	byName  map[string]*weight
+	members map[string]member // the weights that are in packs, during a stage on a GPU
 }
 
 func newStore() *store { return &store{byName: map[string]*weight{}} }

@@ -25,8 +25,12 @@ var Names = []string{CUDA, CPU, Go}
 // A Backend is a started backend. It lives as long as the process.
 type Backend struct {
 	Name string
+	GPU  bool // arithmetic is cheap, and compiling and transfers are dear
 	compute.Backend
 }
+
+// CPUAsGPU lets tests run, on XLA's CPU backend, all that the engine does for a GPU.
+var CPUAsGPU bool
 
 var starters = map[string]func() (compute.Backend, error){
 	CUDA: sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CUDA) }),
@@ -70,7 +74,7 @@ func Open(name string) (*Backend, error) {
 	if err != nil {
 		return nil, fmt.Errorf("backend %s did not start (choose another with --backend): %w", name, err)
 	}
-	return &Backend{name, backend}, nil
+	return &Backend{name, name == CUDA || name == CPU && CPUAsGPU, backend}, nil
 }
 
 // Probe starts a backend, has it compute something, and describes it.
