@@ -2,33 +2,46 @@
 package backbones
 
 import (
-	"context"
-	"fmt"
-	"math"
-	"slices"
-	"strings"
+	"errors"
 
 	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/sentizoo/sentizoo/internal/vectors"
 	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
 // Embedding gives each token its row of a table.
 type Embedding struct {
-	Dim       int     `doc:"The width of a vector. A file of vectors sets it." min:"1" learned:""`
-	Deviation float64 `doc:"The standard deviation of the values that start at random." min:"0"`
-	Vectors   string  `doc:"A GloVe, word2vec or fastText file to start from."`
-	Normalize bool    `doc:"Centres the file's vectors, and scales each to the length that a random one has."`
-	Frozen    bool    `doc:"Leaves the table as it starts."`
-	Dropout   float64 `doc:"The share of values that training drops. A word loses the same ones throughout a batch." min:"0" below:"1"`
+	Dim         int             `doc:"The width of a vector. A file of vectors sets it." min:"1" learned:""`
+	Deviation   float64         `doc:"The standard deviation of the values that start at random." min:"0"`
+	Vectors     string          `doc:"A GloVe, word2vec or fastText file to start from, or the name of pretrained vectors, such as glove.6B.300d." file:""`
+	Reduce      bool            `doc:"Cuts those vectors to dim by PCA, and does not let them set it."`
+	Learn       string          `doc:"With no file, the method that trains the vectors to start from." enum:"none,cbow,skipgram,glove,sentiment"`
+	LearnOn     []registry.Role `doc:"The roles whose texts they are trained on."`
+	LearnEpochs int             `doc:"Passes over those texts." min:"1"`
+	Of          registry.Ref    `doc:"For sentiment, the classifier whose classes are meant."`
+	Normalize   bool            `doc:"Centres the vectors, and scales each to the length that a random one has."`
+	Frozen      bool            `doc:"Leaves the table as it starts."`
+	Dropout     float64         `doc:"The share of values that training drops. A word loses the same ones throughout a batch." min:"0" below:"1"`
 }
 
 func init() {
-	registry.Register(registry.Backbones, "embedding", "A vector for each token, random or from a file.",
-		func() registry.Layer { return &Embedding{Dim: 300, Deviation: 0.1, Normalize: true} })
+	registry.Register(registry.Backbones, "embedding", "A vector for each token, random, from a file, or trained on the data first.",
+		func() registry.Layer {
+			return &Embedding{Dim: 300, Deviation: 0.1, Learn: "none", LearnEpochs: 20, Normalize: true}
+		})
 }
+
+// Validate needs texts to learn from.
+func (e *Embedding) Validate() error {
+	if e.Learn != "none" && len(e.LearnOn) == 0 || e.Learn == "sentiment" && e.Of == "" {
+		return errors.New("learn needs learn_on, such as [train, target]; sentiment also needs `of`, the classifier")
+	}
+	return nil
+}
+
+// Classifiers names the classifier that it reads.
+func (e *Embedding) Classifiers() []registry.Ref { return []registry.Ref{e.Of} }
 
 // Forms reads ids and gives states.
 func (e *Embedding) Forms() (reads, gives registry.Form) { return registry.IDs, registry.States }
@@ -63,66 +76,4 @@ func distinct(tokens []int32, vocabulary int) (ids, index []int32) {
 		tokens[i] = places[id] - 1
 	}
 	return ids, tokens
-}
-
-// Prepare fills the table from the file of vectors. Tokens that it lacks start at random.
-func (e *Embedding) Prepare(_ context.Context, h registry.Host) error {
-	if e.Vectors == "" {
-		return nil
-	}
-	_, encoder := h.Source(h.Inputs()[0])
-	ids := make(map[string]int, encoder.Size())
-	for id := range encoder.Size() {
-		ids[encoder.Token(int32(id))] = id
-	}
-	idOf := func(word string) (id int, exact, ok bool) {
-		if id, exact = ids[word]; exact {
-			return id, true, true
-		}
-		id, ok = ids[strings.ToLower(word)]
-		return id, false, ok
-	}
-	file, err := vectors.Read(e.Vectors, func(word string) bool {
-		_, _, ok := idOf(word)
-		return ok
-	})
-	if err != nil {
-		return err
-	}
-	if len(file.Words) == 0 {
-		return fmt.Errorf("%s has none of the words in the training data", e.Vectors)
-	}
-	if e.Dim = file.Dim; e.Normalize {
-		normalize(file.Values, e.Dim, e.Deviation*math.Sqrt(float64(e.Dim)))
-	}
-	table := registry.Tensor{Dims: []int{encoder.Size(), e.Dim}, Values: make([]float32, encoder.Size()*e.Dim)}
-	registry.Normal(e.Deviation)(h.Rand(), table)
-	found := map[int]bool{}
-	for i, word := range file.Words {
-		if id, exact, _ := idOf(word); exact || !found[id] { // "Paris" serves for "paris" only until that turns up
-			copy(table.Values[id*e.Dim:][:e.Dim], file.Values[i*e.Dim:])
-			found[id] = true
-		}
-	}
-	h.SetWeight("table", table)
-	_, err = fmt.Fprintf(h.Notes(), "vectors: %d dimensions, for %d of %d tokens\n", e.Dim, len(found), encoder.Size())
-	return err
-}
-
-// normalize subtracts the mean row, then scales each row to the given length.
-func normalize(rows []float32, dim int, length float64) {
-	mean := make([]float64, dim)
-	for i, v := range rows {
-		mean[i%dim] += float64(v) / float64(len(rows)/dim)
-	}
-	for row := range slices.Chunk(rows, dim) {
-		square := 1e-12
-		for j := range row {
-			row[j] -= float32(mean[j])
-			square += float64(row[j] * row[j])
-		}
-		for j := range row {
-			row[j] *= float32(length / math.Sqrt(square))
-		}
-	}
 }

@@ -93,6 +93,7 @@ def main() -> None:
     p.add_argument("--tuned", action="store_true")
     p.add_argument("--rows", type=int, help="time only the first N rows")
     p.add_argument("--batch", type=int, default=64)
+    p.add_argument("--epochs", type=int, default=1)
     p.add_argument("--max-len", type=int, default=512)
     p.add_argument("--device", default="cpu")
     a = p.parse_args()
@@ -137,7 +138,7 @@ def main() -> None:
         random.shuffle(data)
     if a.tuned:
         data.sort(key=lambda r: len(r[0]))
-    for at in range(0, len(data), a.batch):
+    for at in [*range(0, len(data), a.batch)] * a.epochs:
         texts, labels = zip(*data[at : at + a.batch], strict=True)
         ids = nn.utils.rnn.pad_sequence([torch.tensor(t) for t in texts], True, pad).to(a.device)
         if tuned_gpu:
@@ -152,7 +153,7 @@ def main() -> None:
     logits.sum().item()  # waits for the device
     seconds = time.perf_counter() - start
     print(json.dumps({"model": a.model, "job": a.job, "tuned": a.tuned, "rows": len(rows),
-                      "seconds": round(seconds, 2), "texts_per_second": round(len(rows) / seconds, 1)}))
+                      "seconds": round(seconds, 2), "texts_per_second": round(a.epochs * len(rows) / seconds, 1)}))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ import (
 
 	_ "github.com/sentizoo/sentizoo/internal/keeppages" // tunes the allocator
 	"github.com/sentizoo/sentizoo/internal/runtime"
-	_ "github.com/sentizoo/sentizoo/zoo/entries/reviewsen" // the default model
 )
 
 // Main runs the command in os.Args, and exits.
@@ -36,7 +35,10 @@ func run() int {
 }
 
 // app holds the options that every command has.
-type app struct{ backend string }
+type app struct {
+	backend   string
+	threshold confidence // of the commands that answer
+}
 
 func execute(ctx context.Context) (err error) {
 	defer runtime.Catch(&err)
@@ -53,7 +55,7 @@ func execute(ctx context.Context) (err error) {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(), a.rank(),
+		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(), a.rank(), a.explain(), a.estimate(), vectorCommands(),
 		list(), describe(), check(), schema(), setup(), a.doctor(),
 	)
 	return root.ExecuteContext(ctx)

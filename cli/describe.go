@@ -12,6 +12,7 @@ import (
 	"github.com/sentizoo/sentizoo/internal/datasets"
 	"github.com/sentizoo/sentizoo/internal/output"
 	"github.com/sentizoo/sentizoo/internal/suggest"
+	"github.com/sentizoo/sentizoo/internal/vectors"
 	"github.com/sentizoo/sentizoo/registry"
 	"github.com/sentizoo/sentizoo/zoo"
 )
@@ -35,6 +36,12 @@ var listings = map[string]func() [][]string{
 	"datasets": func() (lines [][]string) {
 		for _, set := range datasets.List() {
 			lines = append(lines, []string{set.Name, set.Language, strings.Join(set.Splits, ","), set.Summary})
+		}
+		return lines
+	},
+	"vectors": func() (lines [][]string) {
+		for _, name := range vectors.Names {
+			lines = append(lines, []string{name})
 		}
 		return lines
 	},

@@ -56,6 +56,7 @@ func reportTables(r *zoo.Report) [][]string {
 	for _, domain := range config.Names(r.Domains) {
 		lines = append(lines, scores("domain "+domain, r.Domains[domain]))
 	}
+	lines = append(lines, nil, []string{"calibration error", fmt.Sprintf("%.3f", r.CalibrationError)})
 	lines = append(lines, nil, []string{"label", "rows", "precision", "recall", "F1"})
 	for _, label := range r.Labels {
 		c := r.Classes[label]

@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,7 +38,25 @@ func modelFlag(cmd *cobra.Command) *string {
 }
 
 func (a *app) load(cmd *cobra.Command, model string) (*zoo.Model, error) {
-	return zoo.Load(cmd.Context(), model, zoo.WithBackend(a.backend), zoo.WithNotes(cmd.ErrOrStderr()))
+	return zoo.Load(cmd.Context(), model, zoo.WithBackend(a.backend), zoo.WithNotes(cmd.ErrOrStderr()), zoo.WithThreshold(float64(a.threshold)))
+}
+
+// A confidence is the value of --threshold.
+type confidence float64
+
+func (c *confidence) String() string { return fmt.Sprint(float64(*c)) }
+func (c *confidence) Type() string   { return "float" }
+
+func (c *confidence) Set(text string) error {
+	value, err := strconv.ParseFloat(text, 64)
+	if *c = confidence(value); err != nil || !(0 <= value && value <= 1) {
+		return errors.New("want a number between 0 and 1")
+	}
+	return nil
+}
+
+func (a *app) thresholdFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(&a.threshold, "threshold", "answers uncertain where the highest score is below this")
 }
 
 // A job is a model and the texts to give it, from files, standard input or --text.

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/output"
 	"github.com/sentizoo/sentizoo/zoo"
 )
@@ -19,6 +22,9 @@ func (a *app) predict() *cobra.Command {
 	}
 	j := a.newJob(cmd)
 	format := cmd.Flags().StringP("format", "f", "table", "table, csv or jsonl")
+	aspects := cmd.Flags().StringSlice("aspects", nil, "judges every text on each of these aspects, for a model trained on aspects")
+	cmd.MarkFlagsMutuallyExclusive("aspect", "aspects")
+	a.thresholdFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, err := output.New(*format, cmd.OutOrStdout())
 		if err != nil {
@@ -26,6 +32,9 @@ func (a *app) predict() *cobra.Command {
 		}
 		var total, truncated, unsupported int
 		err = j.each(cmd, paths, func(m *zoo.Model, rows []zoo.Row) error {
+			if len(*aspects) > 0 {
+				rows = onAspects(rows, *aspects)
+			}
 			predictions, err := m.PredictRows(cmd.Context(), rows)
 			if err != nil {
 				return err
@@ -47,6 +56,22 @@ func (a *app) predict() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// onAspects repeats each row for each aspect, and adds a column that names it.
+func onAspects(rows []zoo.Row, aspects []string) (all []zoo.Row) {
+	for _, row := range rows {
+		fields, column := slices.Clip(row.Fields), "aspect"
+		for slices.ContainsFunc(fields, func(f data.Field) bool { return strings.EqualFold(f.Name, column) }) {
+			column = "judged_" + column
+		}
+		for _, aspect := range aspects {
+			row.Aspect = strings.TrimSpace(aspect)
+			row.Fields = append(fields, data.Field{Name: column, Value: row.Aspect})
+			all = append(all, row)
+		}
+	}
+	return all
 }
 
 func noteLimits(cmd *cobra.Command, total, truncated, unsupported int) {

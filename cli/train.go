@@ -23,19 +23,21 @@ A run that is stopped resumes when the same command is given again.`,
 		Args:    needs(1, 1),
 	}
 	var (
-		o                        zoo.TrainOptions
-		save                     zoo.SaveOptions
-		train, target, dev, bind []string
-		out, from                string
-		seed                     int
+		o                                 zoo.TrainOptions
+		save                              zoo.SaveOptions
+		train, target, dev, bind, exclude []string
+		out, from, teacher                string
+		seed                              int
 	)
 	f, read := cmd.Flags(), readFlags(cmd)
 	f.StringArrayVar(&train, "data", nil, "labelled texts; may repeat")
 	f.StringArrayVar(&target, "target", nil, "texts of the domain to adapt to; may repeat")
 	f.StringArrayVar(&dev, "dev", nil, "validation texts, in place of a split of --data; may repeat")
 	f.StringArrayVar(&bind, "bind", nil, "data for another role, as ROLE=PATH; may repeat")
-	f.StringSliceVar(&o.Labels, "labels", nil, "renames the labels of --data and --dev, as FILE_LABEL=MODEL_LABEL,...")
+	f.StringSliceVar(&o.Labels, "labels", nil, "renames the labels of --data, --dev and --target, as FILE_LABEL=MODEL_LABEL,...")
 	f.StringVar(&from, "from", "", "a model to start from")
+	f.StringVar(&teacher, "teacher", "", "a model to learn from, for a config with a distill loss")
+	f.StringArrayVar(&exclude, "exclude", nil, "texts to drop from every role, such as a test set; may repeat")
 	f.IntVar(&o.Epochs, "epochs", 0, "the epochs of the last stage")
 	f.IntVar(&seed, "seed", 0, "the seed (default: the config's)")
 	f.StringArrayVar(&o.Set, "set", nil, "changes the config, as key=value; may repeat")
@@ -65,6 +67,15 @@ A run that is stopped resumes when the same command is given again.`,
 				return err
 			}
 			defer o.From.Close()
+		}
+		if teacher != "" {
+			if o.Teacher, err = a.load(cmd, teacher); err != nil {
+				return err
+			}
+			defer o.Teacher.Close()
+		}
+		if len(exclude) > 0 {
+			o.Exclude = zoo.Files(*read, exclude...)
 		}
 		m, err := zoo.Train(cmd.Context(), args[0], o)
 		if err != nil {

@@ -23,6 +23,9 @@ func (d *DomainAttention) Forms() (reads, gives registry.Form) {
 	return registry.States, registry.Pooled
 }
 
+// Attends marks it for explanations.
+func (d *DomainAttention) Attends() {}
+
 // Batching leaves the size to the layers below.
 func (d *DomainAttention) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 17} }
 

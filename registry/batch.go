@@ -1,28 +1,38 @@
 package registry
 
+import "github.com/sentizoo/sentizoo/internal/split"
+
 // A Batch is some texts on the host, encoded and cut to length. Treat it as read-only.
 type Batch struct {
 	Size    int
-	Tokens  map[Ref][]Tokens // by input, for each text
-	Classes map[Ref][]int32  // by classifier, each text's class; -1 where it is not known
-	Seed    uint64           // for random choices on the host; fresh at every training step
+	Tokens  map[Ref][]Tokens       // by input, for each text
+	Classes map[Ref][]int32        // by classifier, each text's class; -1 where it is not known
+	Columns map[string][][]float32 // by name, what [Host.SetColumn] has given each text
+	Seed    uint64                 // for random choices on the host; fresh at every training step
 }
 
 // Select returns the batch of the texts at the given positions.
 func (b *Batch) Select(rows []int) *Batch {
-	return &Batch{Size: len(rows), Tokens: pick(b.Tokens, rows), Classes: pick(b.Classes, rows), Seed: b.Seed}
+	return &Batch{Size: len(rows), Tokens: pick(b.Tokens, rows), Classes: pick(b.Classes, rows), Columns: pick(b.Columns, rows), Seed: b.Seed}
 }
 
-func pick[T any](columns map[Ref][]T, rows []int) map[Ref][]T {
-	picked := make(map[Ref][]T, len(columns))
+func pick[K comparable, T any](columns map[K][]T, rows []int) map[K][]T {
+	picked := make(map[K][]T, len(columns))
 	for name, column := range columns {
-		values := make([]T, len(rows))
-		for i, row := range rows {
-			values[i] = column[row]
-		}
-		picked[name] = values
+		picked[name] = split.Pick(column, rows)
 	}
 	return picked
+}
+
+// Words returns a batch in which each of some ids is a text, in every input of b.
+func (b *Batch) Words(ids []int32) *Batch {
+	words := b.Select(make([]int, len(ids)))
+	for _, texts := range words.Tokens {
+		for i := range texts {
+			texts[i] = Tokens{IDs: ids[i : i+1]}
+		}
+	}
+	return words
 }
 
 // IDs returns the ids of an input's tokens, text after text.

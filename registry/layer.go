@@ -76,10 +76,34 @@ type Dependent interface {
 	Classifiers() []Ref
 }
 
-// A Preparer is a layer or a loss that looks at the data or loads weights before training starts.
-// It is not prepared again when it is loaded from a saved model.
+// A Preparer is a layer, a loss or a step that looks at the data or loads weights before training starts.
+// A layer is not prepared again when it is loaded from a saved model.
 type Preparer interface {
 	Prepare(ctx context.Context, h Host) error
+}
+
+// A Starter is a loss that works out its targets when its stage starts, from the model as it is then or
+// from the run's teacher.
+type Starter interface {
+	Start(ctx context.Context, h Host) error
+}
+
+// An Attender is a layer whose extra "attention" has a weight for each token, or one for each token and
+// class. Explanations show it.
+type Attender interface {
+	Attends()
+}
+
+// A Summariser is a layer that can say what it has learned. The host that it gets has no data.
+type Summariser interface {
+	Summarise(ctx context.Context, h Host) ([]Summary, error)
+}
+
+// A Summary lists words under headings, such as those of each class.
+type Summary struct {
+	Title    string     `json:"title"`
+	Headings []string   `json:"headings"`
+	Words    [][]string `json:"words"` // for each heading
 }
 
 // A Validator checks what struct tags cannot say about its options.

@@ -25,6 +25,10 @@ type Pass interface {
 
 	// Self is the name of the layer that is being computed.
 	Self() Ref
+	// Inputs returns that layer's `in` list.
+	Inputs() []Ref
+	// Role is the role that the batch is from. It is empty in prediction.
+	Role() Role
 	// Get returns the value of an input, a layer or an extra.
 	Get(name Ref) Value
 	// Layer returns the plugin of one of the model's layers.

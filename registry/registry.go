@@ -16,6 +16,7 @@
 //	below:"1"      a bound that the value must stay under
 //	enum:"a,b"     the values that a string may take
 //	learned:""     filled in by training, saved with the model, and inherited with --from
+//	file:""        may be the path of a file, whose content a result then depends on
 //
 // Fields of type [Ref] and [Role] are checked against the config's layers and bound data.
 package registry

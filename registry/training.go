@@ -41,6 +41,8 @@ type Step interface {
 
 // A Host is what a plugin sees of a training run from outside the graph.
 type Host interface {
+	// Self names the layer that is being prepared.
+	Self() Ref
 	// Inputs returns the `in` list of the layer that is being prepared.
 	Inputs() []Ref
 	// Layer returns the plugin of one of the model's layers.
@@ -55,6 +57,13 @@ type Host interface {
 	Training(role Role) *Batch
 	// Validation returns the rows that are held out for a role; there may be none.
 	Validation(role Role) *Batch
+	// Encode returns texts as a batch without labels.
+	Encode(texts ...string) *Batch
+	// SetColumn gives each of a role's training rows a vector, which its batches then carry.
+	SetColumn(role Role, name string, values [][]float32)
+	// Teacher returns the calibrated logits of the run's teacher for a role's training rows, in the
+	// order of the output layer's classes. It returns nil if the run has no teacher.
+	Teacher(ctx context.Context, role Role) ([][]float32, error)
 	// Evaluate returns a layer's pooled value for each text, with dropout off.
 	Evaluate(ctx context.Context, b *Batch, layer Ref) ([][]float32, error)
 

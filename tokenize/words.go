@@ -14,7 +14,8 @@ type Words struct {
 	MinCount   int  `doc:"Drops tokens that the training texts hold fewer times." min:"1"`
 	Lowercase  bool `doc:"Ignores case."`
 
-	split splitter
+	split    splitter
+	language string // of the dictionary that makes the splitter, if there is none
 }
 
 func init() {
@@ -30,15 +31,28 @@ func init() {
 
 // Build counts the tokens of the corpus.
 func (w *Words) Build(_ context.Context, c registry.Corpus) (map[string][]byte, error) {
-	return map[string][]byte{vocabularyFile: commonest(c.Texts, w.scanner(), w.Vocabulary, w.MinCount)}, nil
+	s, err := w.scanner()
+	if err != nil {
+		return nil, err
+	}
+	return map[string][]byte{vocabularyFile: commonest(c.Texts, s, w.Vocabulary, w.MinCount)}, nil
 }
 
 // Open reads the vocabulary.
 func (w *Words) Open(files map[string][]byte) (registry.Encoder, error) {
-	return openVocabulary(files[vocabularyFile], w.scanner())
+	s, err := w.scanner()
+	if err != nil {
+		return nil, err
+	}
+	return openVocabulary(files[vocabularyFile], s)
 }
 
-func (w *Words) scanner() scanner { return scanner{w.split, w.Lowercase} }
+func (w *Words) scanner() (s scanner, err error) {
+	if s = (scanner{w.split, w.Lowercase}); w.language != "" {
+		s.split, err = segmenting(w.language)
+	}
+	return s, err
+}
 
 // Fields returns the lower-case tokens that the words tokenizer finds in a text.
 func Fields(text string) (tokens []string) {

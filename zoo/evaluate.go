@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sentizoo/sentizoo/internal/config"
@@ -26,6 +27,10 @@ type Report struct {
 	Unseen      *Metrics `json:"unseen,omitempty"`
 	Truncated   int      `json:"truncated"`
 	Unsupported int      `json:"unsupported"`
+
+	// CalibrationError is the mean gap between confidence and accuracy, over 15 bands of confidence.
+	CalibrationError float64     `json:"calibration_error"`
+	gaps             [15]float64 // in each band, the summed confidence less the right answers
 }
 
 // Evaluate scores the model. Each renaming maps a label of the data to one of the model, as in
@@ -69,7 +74,7 @@ func (m *Model) Evaluate(ctx context.Context, d Data, renamings ...string) (*Rep
 				}
 				domains[domain][classes[i]][p.Class]++
 			}
-			report.count(p)
+			report.count(p, classes[i])
 		}
 	}
 	if err := strangers.err(); err != nil {
@@ -78,7 +83,12 @@ func (m *Model) Evaluate(ctx context.Context, d Data, renamings ...string) (*Rep
 	return report.fill(all, unseen, domains)
 }
 
-func (r *Report) count(p engine.Prediction) {
+func (r *Report) count(p engine.Prediction, class int) {
+	confidence := p.Scores[p.Class]
+	gap := &r.gaps[min(int(confidence*float64(len(r.gaps))), len(r.gaps)-1)]
+	if *gap += confidence; p.Class == class {
+		*gap--
+	}
 	if p.Truncated {
 		r.Truncated++
 	}
@@ -90,6 +100,9 @@ func (r *Report) count(p engine.Prediction) {
 func (r *Report) fill(all, unseen confusion, domains map[string]confusion) (*Report, error) {
 	if r.Metrics = all.metrics(); r.Rows == 0 {
 		return nil, errors.New("there are no rows to evaluate")
+	}
+	for _, gap := range r.gaps {
+		r.CalibrationError += math.Abs(gap) / float64(r.Rows)
 	}
 	r.Confusion, r.Classes, r.Domains = all, map[string]Class{}, map[string]Metrics{}
 	for i, label := range r.Labels {

@@ -16,8 +16,9 @@ import (
 type Option func(*loadOptions)
 
 type loadOptions struct {
-	backend string
-	notes   io.Writer
+	backend   string
+	notes     io.Writer
+	threshold float64
 }
 
 // WithBackend runs the model on "cuda", "cpu" or "go". It is an error if that backend is missing.
@@ -26,6 +27,11 @@ func WithBackend(name string) Option { return func(o *loadOptions) { o.backend =
 
 // WithNotes shows the progress of downloads.
 func WithNotes(w io.Writer) Option { return func(o *loadOptions) { o.notes = w } }
+
+// WithThreshold makes the label Uncertain wherever the highest score is below a confidence, such as 0.8.
+func WithThreshold(confidence float64) Option {
+	return func(o *loadOptions) { o.threshold = confidence }
+}
 
 func gather(options []Option) loadOptions {
 	o := loadOptions{notes: io.Discard}
@@ -86,9 +92,10 @@ func LoadFS(ctx context.Context, fsys fs.FS, options ...Option) (*Model, error) 
 		}
 		return LoadFS(ctx, inner, options...)
 	}
-	m, err := engine.Load(fsys, gather(options).backend)
+	o := gather(options)
+	m, err := engine.Load(fsys, o.backend)
 	if err != nil {
 		return nil, err
 	}
-	return &Model{m}, nil
+	return &Model{m, o.threshold}, nil
 }

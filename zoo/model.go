@@ -18,7 +18,10 @@ import (
 )
 
 // A Model is a trained classifier. It is safe for concurrent use.
-type Model struct{ engine *engine.Model }
+type Model struct {
+	engine    *engine.Model
+	threshold float64
+}
 
 // A Row is a Text with, optionally, the Aspect that it is judged on, its Domain and its Label.
 // A row that was read from a file also has its place there, and the file's own columns.
@@ -26,7 +29,7 @@ type Row = data.Row
 
 // A Prediction is a model's answer for one text.
 type Prediction struct {
-	Label  string             `json:"label"`
+	Label  string             `json:"label"`  // or Uncertain, under WithThreshold
 	Scores map[string]float64 `json:"scores"` // each label's probability
 	// Domain is the domain that the text seems to be from, for a model that tells domains apart.
 	Domain string `json:"domain,omitempty"`
@@ -35,6 +38,17 @@ type Prediction struct {
 	// Unsupported is set when the text is empty, or has no word or script that the model knows.
 	// The label is then only a guess.
 	Unsupported bool `json:"unsupported,omitempty"`
+}
+
+// Uncertain is the label of a prediction whose confidence is below the model's threshold.
+const Uncertain = "uncertain"
+
+// Confidence is the highest of the scores.
+func (p Prediction) Confidence() (highest float64) {
+	for _, score := range p.Scores {
+		highest = max(highest, score)
+	}
+	return highest
 }
 
 // ErrClosed is returned by a model that has been closed.
@@ -56,14 +70,23 @@ func (m *Model) PredictRows(ctx context.Context, rows []Row) ([]Prediction, erro
 	if err != nil {
 		return nil, err
 	}
-	labels, predictions := m.engine.Classes(), make([]Prediction, len(rows))
+	predictions := make([]Prediction, len(rows))
 	for i, a := range answers {
-		predictions[i] = Prediction{labels[a.Class], make(map[string]float64, len(labels)), a.Domain, a.Truncated, a.Unsupported}
-		for class, score := range a.Scores {
-			predictions[i].Scores[labels[class]] = score
-		}
+		predictions[i] = m.prediction(a)
 	}
 	return predictions, nil
+}
+
+func (m *Model) prediction(a engine.Prediction) Prediction {
+	labels := m.engine.Classes()
+	p := Prediction{labels[a.Class], make(map[string]float64, len(labels)), a.Domain, a.Truncated, a.Unsupported}
+	for class, score := range a.Scores {
+		p.Scores[labels[class]] = score
+	}
+	if a.Scores[a.Class] < m.threshold {
+		p.Label = Uncertain
+	}
+	return p
 }
 
 // Embed returns a vector for each row: the pooled value of a layer or, if layer is empty, what the
@@ -75,8 +98,19 @@ func (m *Model) Embed(ctx context.Context, rows []Row, layer string) ([][]float3
 // Tokenize returns the token ids of each row, cut at the end to the model's length.
 func (m *Model) Tokenize(rows []Row) ([][]int32, error) { return m.engine.Tokenize(located(rows)) }
 
-// Labels returns the labels that the model can answer.
+// Labels returns the model's classes.
 func (m *Model) Labels() []string { return slices.Clone(m.engine.Classes()) }
+
+// Answers returns the labels that a prediction can have: the classes and, under a threshold, Uncertain.
+func (m *Model) Answers() []string {
+	if m.threshold > 0 {
+		return append(m.Labels(), Uncertain)
+	}
+	return m.Labels()
+}
+
+// Seen reports whether the model or its teacher was trained on a text, whatever its case and punctuation.
+func (m *Model) Seen(text string) bool { return m.engine.Seen(text) }
 
 // Domains returns the domains that the model tells apart, if any.
 func (m *Model) Domains() []string { return slices.Clone(m.engine.Domains()) }

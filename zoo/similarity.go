@@ -15,14 +15,14 @@ type Embedder func(ctx context.Context, rows []Row) ([][]float32, error)
 
 // WordVectors embeds a text as the mean of its words' vectors in a GloVe, word2vec or fastText file.
 func WordVectors(path string) Embedder {
-	return func(_ context.Context, rows []Row) ([][]float32, error) {
+	return func(ctx context.Context, rows []Row) ([][]float32, error) {
 		texts := map[string][]int{} // the rows that hold each word, once for each time
 		for i, row := range rows {
 			for _, word := range tokenize.Fields(row.Text) {
 				texts[word] = append(texts[word], i)
 			}
 		}
-		table, err := vectors.Read(path, func(word string) bool { return texts[word] != nil })
+		table, err := vectors.Open(ctx, path, func(word string) bool { return texts[word] != nil }, nil)
 		if err != nil {
 			return nil, err
 		}

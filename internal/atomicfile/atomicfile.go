@@ -1,5 +1,5 @@
 // Package atomicfile streams a file into place, so that it appears whole or not at all.
-// renameio does the same, but cannot stream on Windows.
+// renameio cannot do that on Windows.
 package atomicfile
 
 import (
@@ -26,4 +26,12 @@ func Write(path string, mode fs.FileMode, content func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// WriteBytes is Write for content that is in memory, and that anyone may read.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, 0o644, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
 }

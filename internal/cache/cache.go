@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -14,6 +15,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/sentizoo/sentizoo/internal/atomicfile"
 	"github.com/sentizoo/sentizoo/internal/safetensors"
@@ -67,6 +70,24 @@ func Write(dir, name string, tensors map[string]safetensors.Tensor, metadata map
 		return err
 	}
 	return prune(dir, MaxBytes)
+}
+
+// Lock takes a lock that is shared with other processes, and calls waiting if it has to wait. Where
+// locks cannot be made, or once ctx ends, it returns without one: that costs only work done twice.
+func Lock(ctx context.Context, dir, name string, waiting func()) (unlock func()) {
+	dir = filepath.Join(dir, "locks")
+	_ = os.MkdirAll(dir, 0o777)
+	lock := flock.New(filepath.Join(dir, name))
+	if locked, err := lock.TryLock(); !locked && err == nil {
+		waiting()
+		_, _ = lock.TryLockContext(ctx, 100*time.Millisecond)
+	}
+	return func() {
+		if lock.Locked() {
+			_ = os.Remove(lock.Path())
+		}
+		_ = lock.Close()
+	}
 }
 
 // Remove drops an entry, if it can.

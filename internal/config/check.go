@@ -54,9 +54,11 @@ func (c *Config) check() error {
 	if len(c.Run) == 0 && len(c.Stages) > 1 {
 		return under("run", errors.New("missing; list the stages in the order that they run"))
 	}
-	for _, name := range c.Run {
-		if c.Stages[name] == nil {
-			return under("run", suggest.Unknown("stage", name, Names(c.Stages)))
+	for key, names := range map[string][]string{"run": c.Run, "adapt": c.Adapt} {
+		for _, name := range names {
+			if c.Stages[name] == nil {
+				return under(key, suggest.Unknown("stage", name, Names(c.Stages)))
+			}
 		}
 	}
 	return nil

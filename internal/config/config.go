@@ -29,9 +29,11 @@ type Config struct {
 	Embed       registry.Ref            `doc:"The layer whose pooled value is a text's embedding, if not what the output layer reads."`
 	Stages      map[string]*Stage       `doc:"The stages of training, by name."`
 	Run         []string                `doc:"The stages to run, in order. May be left out if there is only one."`
+	Adapt       []string                `doc:"If set, a run that starts from a model runs only these stages, on that model's own inputs and layers."`
+	Calibrate   bool                    `doc:"Fits a temperature to the scores, if there are 100 validation rows or more."`
 }
 
-func (c *Config) defaults() { c.Seed, c.Output = 1, "label" }
+func (c *Config) defaults() { c.Seed, c.Output, c.Calibrate = 1, "label", true }
 
 // A Role says how one role's data is read.
 type Role struct {
@@ -44,6 +46,7 @@ type Role struct {
 	Fallback   registry.Role `doc:"If no data is bound, the distinct training texts of this other role serve, without labels or aspects."`
 	Sample     int           `doc:"Keeps this many rows, drawn at random. 0 keeps all." min:"0"`
 	Balanced   bool          `doc:"Draws the same number of rows from each class."`
+	Crops      int           `doc:"Adds up to this many random excerpts of each text, of 3 to 60 words. For a role without labels." min:"0" max:"1000"`
 	Validation float64       `doc:"The share held out to choose the best epoch, in a role that a stage runs on." min:"0" below:"1"`
 }
 
@@ -97,10 +100,11 @@ type Stage struct {
 	Step     Plugin[registry.Step] `doc:"Runs in place of gradient descent."`
 	Losses   map[string]*Loss      `doc:"The objectives, by name."`
 
-	Epochs     int    `doc:"Passes over the data." min:"1"`
-	Batch      int    `doc:"Texts in a batch." min:"1"`
-	Accumulate int    `doc:"Batches whose gradients make one update." min:"1"`
-	Order      string `doc:"mixed: every batch has texts of all lengths. grouped: texts of similar length go together." enum:"mixed,grouped"`
+	Epochs     int                   `doc:"Passes over the data." min:"1"`
+	Batch      int                   `doc:"Texts in a batch." min:"1"`
+	Batches    map[registry.Role]int `doc:"Texts in a batch of the named roles, if not that many." min:"1"`
+	Accumulate int                   `doc:"Batches whose gradients make one update." min:"1"`
+	Order      string                `doc:"mixed: every batch has texts of all lengths. grouped: texts of similar length go together." enum:"mixed,grouped"`
 
 	Optimizer    Plugin[registry.Optimizer] `doc:"How a gradient changes the weights."`
 	Combine      Plugin[registry.Combiner]  `doc:"How the losses become one gradient."`

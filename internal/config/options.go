@@ -65,6 +65,18 @@ func Inherit(to, from any) {
 	}
 }
 
+// Files returns the options of the config's layers that are tagged as files, and are not empty.
+func (c *Config) Files() (paths []string) {
+	for _, name := range Names(c.Model) {
+		for _, o := range pluginOptions(c.Model[name].Impl) {
+			if _, ok := o.tag.Lookup("file"); ok && o.value.String() != "" {
+				paths = append(paths, o.value.String())
+			}
+		}
+	}
+	return paths
+}
+
 // Mentions returns the non-empty options of a plugin that have type T or are lists of T.
 func Mentions[T ~string](impl any) []T {
 	var found []T

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/sentizoo/sentizoo/internal/atomicfile"
 )
 
 // A store finds the verified files of one set.
@@ -107,9 +107,5 @@ func (s *store) cached(name string) ([]byte, bool) {
 
 // save puts a file in the cache, whole or not at all.
 func (s *store) save(name string, content []byte) error {
-	path := filepath.Join(s.Cache, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
-	}
-	return maybe.WriteFile(path, content, 0o644)
+	return atomicfile.WriteBytes(filepath.Join(s.Cache, name), content)
 }

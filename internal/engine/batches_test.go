@@ -1,45 +1,14 @@
 package engine
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/sentizoo/sentizoo/internal/check"
 	"github.com/sentizoo/sentizoo/internal/config"
-	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/registry"
 )
-
-func TestHoldOutIsStratifiedAndKeepsCopiesTogether(t *testing.T) {
-	var rows []data.Row
-	var fingerprints []uint64
-	for i := range 1200 { // sorted by domain, then by label; each text is there twice
-		text := fmt.Sprintf([]string{"text %d", "Text, %d!"}[i%2], i/2)
-		rows = append(rows, data.Row{Text: text, Domain: fmt.Sprint(i / 600), Label: fmt.Sprint(i%600 < 200)})
-		fingerprints = append(fingerprints, fingerprint(text))
-	}
-	training, validation := holdOut(rows, fingerprints, 0.1, random(1))
-	check.Equal(t, "all rows, once", slices.Sorted(slices.Values(slices.Concat(training, validation))), count(1200))
-	strata := map[string]int{}
-	for _, i := range validation {
-		if strata[rows[i].Domain+rows[i].Label]++; !slices.Contains(validation, i^1) {
-			t.Errorf("row %d is held out without its copy", i)
-		}
-	}
-	check.Equal(t, "strata", strata, map[string]int{"0true": 20, "0false": 40, "1true": 20, "1false": 40})
-	if _, other := holdOut(rows, fingerprints, 0.1, random(2)); slices.Equal(other, validation) {
-		t.Error("another seed gives the same split")
-	}
-}
-
-func TestBalancedSample(t *testing.T) {
-	rows := slices.Concat(slices.Repeat([]data.Row{{Label: "a"}}, 20), slices.Repeat([]data.Row{{Label: "b"}}, 3))
-	check.Equal(t, "the smallest class decides", check.Must(sample(rows, &config.Role{Balanced: true}, random(1))), rows[17:])
-	_, err := sample(rows, &config.Role{Balanced: true, Sample: 8}, random(1))
-	check.Fails(t, err, "needs 4 rows labelled b", "only 3")
-}
 
 func TestMixedBatchesHoldAboutAsManyTokensEach(t *testing.T) {
 	r, lengths := rand.New(rand.NewPCG(1, 1)), make([]int, 6390)

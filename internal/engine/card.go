@@ -22,6 +22,10 @@ A sentiment classifier trained with sentizoo. {{text .Config.Description}}
 - Checkpoint: {{text .}}{{end}}
 {{- with .Record.From}}
 - Started from: {{text .}}{{end}}
+{{- with .Record.Teacher}}
+- Teacher: {{text .}}{{end}}
+{{- with .Record.Calibration}}
+- Calibrated on {{.Rows}} validation rows, of which it gets {{printf "%.4f" .Accuracy}} right{{end}}
 - Seed: {{.Config.Seed}}. The full recipe is in config.yaml.
 
 | Role | Files | Rows | Held out |

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -14,6 +15,7 @@ type dealer struct {
 	role    *role
 	stage   *config.Stage
 	seed    int
+	size    int // of a batch
 	batches int // in an epoch
 
 	epoch int
@@ -21,13 +23,14 @@ type dealer struct {
 }
 
 func newDealer(role *role, stage *config.Stage, seed int) *dealer {
-	return &dealer{role: role, stage: stage, seed: seed, batches: ceilDiv(role.training.Size, stage.Batch), epoch: -1}
+	size := cmp.Or(stage.Batches[role.name], stage.Batch)
+	return &dealer{role: role, stage: stage, seed: seed, size: size, batches: ceilDiv(role.training.Size, size), epoch: -1}
 }
 
 func (d *dealer) deal(number int) *registry.Batch {
 	if epoch := number / d.batches; epoch != d.epoch {
 		r := random(d.seed, "order", d.role.name, epoch)
-		d.epoch, d.order = epoch, epochOrder(lengths(d.role.training), d.stage.Batch, d.stage.Order == "grouped", r)
+		d.epoch, d.order = epoch, epochOrder(lengths(d.role.training), d.size, d.stage.Order == "grouped", r)
 	}
 	b := d.role.training.Select(d.order[number%d.batches])
 	b.Seed = random(d.seed, "batch", d.role.name, number).Uint64()

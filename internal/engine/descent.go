@@ -56,7 +56,11 @@ func (d *descent) close() {
 func (r *run) descend(ctx context.Context, name string) error {
 	d := r.newDescent(name)
 	defer d.close()
+	defer d.claim(ctx)()
 	if !d.recall() {
+		if err := r.startLosses(ctx, d.stage); err != nil {
+			return err
+		}
 		if r.model.weights.backend.GPU {
 			d.packWeights()
 		}

@@ -35,6 +35,17 @@ func (m *Model) encode(rows []data.Row) *registry.Batch {
 	return b
 }
 
+// unlabelled encodes rows as training does, with no class known.
+func (m *Model) unlabelled(rows []data.Row) *registry.Batch {
+	b := m.cut(m.encode(rows))
+	for name := range m.Config.Model {
+		if m.Config.Classifier(name) != nil {
+			b.Classes[name] = slices.Repeat([]int32{-1}, b.Size)
+		}
+	}
+	return b
+}
+
 // align gives, for each token of the leader, the token of t at the same place in the text.
 func align(t, leader registry.Tokens, encoder registry.Encoder) registry.Tokens {
 	unknown, _ := encoder.Special("unknown")

@@ -22,19 +22,25 @@ const (
 
 // reader returns the program that computes the pooled values of some layers.
 func (m *Model) reader(stage *config.Stage, refs ...registry.Ref) *program {
+	return m.program(fmt.Sprint(refs), stage, func(p *pass) (outputs []*graph.Node) {
+		for _, ref := range refs {
+			outputs = append(outputs, p.Get(ref).Pooled())
+		}
+		return outputs
+	})
+}
+
+// program returns the model's program of that name, and makes it if there is none.
+func (m *Model) program(name string, stage *config.Stage, build func(*pass) []*graph.Node) *program {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	key := fmt.Sprint(refs)
-	if m.readers[key] == nil {
-		m.readers[key] = &program{model: m, mode: mode{stage: stage}, build: func(p *pass) []*graph.Node {
-			var outputs []*graph.Node
-			for _, ref := range refs {
-				outputs = append(outputs, p.Get(ref).Pooled())
-			}
-			return outputs
-		}}
+	if stage != nil {
+		name += " in " + stage.Precision
 	}
-	return m.readers[key]
+	if m.readers[name] == nil {
+		m.readers[name] = &program{model: m, mode: mode{stage: stage}, build: build}
+	}
+	return m.readers[name]
 }
 
 // evaluate returns, for each of some layers, the pooled value of each text. The stage may be nil.

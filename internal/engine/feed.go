@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -68,7 +69,7 @@ func sumBags(table []float32, dim int, bags []registry.Bag) []float32 {
 			continue
 		}
 		for j, id := range bag.IDs {
-			addScaled(row, table[int(id)*dim:], bag.Weights[j])
+			nn.AddScaled(row, table[int(id)*dim:], bag.Weights[j])
 		}
 	}
 	return sums
@@ -83,12 +84,6 @@ func singletons(ids []int32) []registry.Bag {
 		}
 	}
 	return bags
-}
-
-func addScaled(to, from []float32, scale float32) {
-	for i, v := range from[:len(to)] {
-		to[i] += scale * v
-	}
 }
 
 // widthOf is the number of values in a row of an array.

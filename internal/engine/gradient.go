@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	. "github.com/gomlx/gomlx/core/graph"
-	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -49,7 +49,7 @@ func (s *sparse) add(id int32, row []float32, scale float32) {
 		slot = len(s.ids)
 		s.ids, s.slots[id], s.values = append(s.ids, id), slot, append(s.values, make([]float32, s.dim)...)
 	}
-	addScaled(s.at(slot), row, scale)
+	nn.AddScaled(s.at(slot), row, scale)
 }
 
 // addBags hands the gradient of each bag's sum on to the rows in the bag.
@@ -66,14 +66,10 @@ func (s *sparse) dot(other *sparse) float64 {
 	total := 0.0
 	for slot, id := range s.ids {
 		if otherSlot, shared := other.slots[id]; shared {
-			total += float64(blas32.Dot(vector(s.at(slot)), vector(other.at(otherSlot))))
+			total += float64(nn.Inner(s.at(slot), other.at(otherSlot)))
 		}
 	}
 	return total
-}
-
-func vector(values []float32) blas32.Vector {
-	return blas32.Vector{N: len(values), Inc: 1, Data: values}
 }
 
 // algebra is arithmetic on gradients.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sentizoo/sentizoo/internal/checkpoint"
 	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -23,7 +24,14 @@ type host struct {
 
 func (r *run) host(scope string) host { return host{run: r, scope: scope} }
 
-func (h host) Inputs() []registry.Ref                 { return h.model.Config.Model[registry.Ref(h.scope)].In }
+func (r *run) lossHost(stage *config.Stage, name string) host {
+	return host{r, lossScope(name), stage, cmp.Or(stage.Losses[name].Data, stage.Data)}
+}
+
+func (r *run) stepHost(stage *config.Stage) host { return host{run: r, stage: stage, own: stage.Data} }
+
+func (h host) Self() registry.Ref                     { return registry.Ref(h.scope) }
+func (h host) Inputs() []registry.Ref                 { return h.model.Config.Model[h.Self()].In }
 func (h host) Layer(name registry.Ref) registry.Layer { return h.model.Config.Model[name].Impl }
 func (h host) Rand() *rand.Rand                       { return random(h.model.Config.Seed, "host", h.scope) }
 func (h host) Notes() io.Writer                       { return h.Options.Notes }
@@ -55,6 +63,18 @@ func (h host) Validation(name registry.Role) *registry.Batch {
 	return h.role(cmp.Or(name, h.own)).validation
 }
 
+func (h host) Encode(texts ...string) *registry.Batch {
+	rows := make([]data.Row, len(texts))
+	for i, text := range texts {
+		rows[i].Text = text
+	}
+	return h.model.unlabelled(rows)
+}
+
+func (h host) SetColumn(role registry.Role, name string, values [][]float32) {
+	h.Training(role).Columns[name] = values
+}
+
 func (r *run) role(name registry.Role) *role {
 	if r.roles[name] == nil {
 		panic(fmt.Errorf("the role %s is not read: a plugin must name it in an option of type registry.Role", name))
@@ -75,5 +95,6 @@ func (h host) Weight(name string) (registry.Tensor, bool) {
 }
 
 func (h host) SetWeight(name string, t registry.Tensor) {
+	h.altered = h.altered || h.stage != nil
 	h.model.weights.set(path.Join(h.scope, name), t)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -48,6 +49,15 @@ func (p *pass) Encoder(i registry.Ref) registry.Encoder { return p.model.encoder
 
 func (p *pass) Source(name registry.Ref) registry.Ref { return p.model.Config.Source(name) }
 func (p *pass) Learning() bool                        { return p.mode.training }
+
+func (p *pass) Inputs() []registry.Ref { return p.model.Config.Model[p.self].In }
+
+func (p *pass) Role() registry.Role {
+	if p.mode.stage == nil {
+		return ""
+	}
+	return cmp.Or(p.view.role, p.mode.stage.Data)
+}
 
 func (p *pass) Training() bool {
 	return p.mode.training && (p.self == "" || !p.mode.stage.Frozen(p.self))

@@ -30,12 +30,19 @@ func (r *run) planRoles() error {
 		}
 		for _, layer := range c.Layers(stage) {
 			for _, name := range config.Mentions[registry.Role](c.Model[layer].Impl) {
-				need(name)
+				if !r.inherited[layer] { // a layer reads roles only to be prepared
+					need(name)
+				}
 			}
 		}
 		for _, use := range stage.Uses() {
 			if classifier, role := use.Supervises(), need(use.Role); classifier != "" && !slices.Contains(role.supervises, classifier) {
 				role.supervises = append(role.supervises, classifier)
+			}
+		}
+		for name := range stage.Batches {
+			if !slices.Contains(stage.Roles(), name) {
+				return fmt.Errorf("stage batches: %w", suggest.Unknown("role", name, stage.Roles()))
 			}
 		}
 		own := need(stage.Data)

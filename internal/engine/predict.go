@@ -38,12 +38,12 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, err
 		if err != nil {
 			return err
 		}
-		values, truncated, err := m.readWhole(ctx, b, refs...)
+		values, truncated, err := m.readWhole(ctx, nil, b, refs...)
 		if err != nil {
 			return err
 		}
 		for i := range predictions {
-			p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(values[0][i]), Truncated: truncated[i], Unsupported: true}
+			p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(cooled(values[0][i], m.Temperature())), Truncated: truncated[i], Unsupported: true}
 			if math.IsNaN(p.Scores[0]) {
 				return fmt.Errorf("%s: the model's scores are not finite", rows[i].Where())
 			}
@@ -74,7 +74,7 @@ func (m *Model) Embed(ctx context.Context, rows []data.Row, layer registry.Ref) 
 		if err != nil {
 			return err
 		}
-		values, _, err := m.readWhole(ctx, b, refs...)
+		values, _, err := m.readWhole(ctx, nil, b, refs...)
 		for _, part := range values {
 			for i := range vectors {
 				vectors[i] = append(vectors[i], part[i]...)
@@ -119,9 +119,9 @@ func (m *Model) batchOf(rows []data.Row) (*registry.Batch, error) {
 }
 
 // readWhole evaluates layers on every window of each text, and averages over the windows.
-func (m *Model) readWhole(ctx context.Context, b *registry.Batch, refs ...registry.Ref) (values [][][]float32, truncated []bool, err error) {
+func (m *Model) readWhole(ctx context.Context, stage *config.Stage, b *registry.Batch, refs ...registry.Ref) (values [][][]float32, truncated []bool, err error) {
 	windows, owners, truncated := m.windows(b)
-	if values, err = m.evaluate(ctx, nil, windows, refs...); err != nil {
+	if values, err = m.evaluate(ctx, stage, windows, refs...); err != nil {
 		return nil, nil, err
 	}
 	counts := make([]float32, b.Size)
@@ -134,7 +134,7 @@ func (m *Model) readWhole(ctx context.Context, b *registry.Batch, refs ...regist
 			if values[j][text] == nil {
 				values[j][text] = make([]float32, len(byWindow[i]))
 			}
-			addScaled(values[j][text], byWindow[i], 1/counts[text])
+			nn.AddScaled(values[j][text], byWindow[i], 1/counts[text])
 		}
 	}
 	return values, truncated, nil

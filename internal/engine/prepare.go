@@ -1,14 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 
 	"github.com/sentizoo/sentizoo/internal/checkpoint"
 	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/internal/split"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -20,7 +21,7 @@ func prepare(ctx context.Context, c *config.Config, o Options) (_ *run, err erro
 	r := &run{Options: o, model: newModel(c, o.Backend), roles: map[registry.Role]*role{}, inherited: map[registry.Ref]bool{}}
 	defer r.closeOn(&err)
 	defer runtime.Catch(&err)
-	for _, step := range []func(context.Context) error{r.readRoles, r.inherit, r.setAllClasses, r.openInputs, r.encodeRoles, r.preparePlugins} {
+	for _, step := range []func(context.Context) error{r.inherit, r.readRoles, r.setAllClasses, r.checkTeacher, r.openInputs, r.encodeRoles, r.preparePlugins} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -34,6 +35,13 @@ func (r *run) readRoles(ctx context.Context) error {
 	}
 	if err := r.planRoles(); err != nil {
 		return err
+	}
+	if r.Exclude != nil {
+		for row, err := range r.Exclude(ctx, data.Options{}) {
+			if r.excluded = append(r.excluded, row); err != nil {
+				return fmt.Errorf("texts to exclude: %w", err)
+			}
+		}
 	}
 	for _, borrowed := range []bool{false, true} {
 		for _, name := range config.Names(r.roles) {
@@ -63,7 +71,7 @@ func (r *run) openInputs(ctx context.Context) error {
 	corpus := registry.Corpus{Notes: r.Notes}
 	for _, name := range config.Names(r.roles) {
 		if role := r.roles[name]; name != config.Dev {
-			for _, row := range pick(role.rows, role.kept) {
+			for _, row := range split.Pick(role.rows, role.kept) {
 				if corpus.Texts = append(corpus.Texts, row.Text); row.Aspect != "" {
 					corpus.Texts = append(corpus.Texts, row.Aspect)
 				}
@@ -109,6 +117,7 @@ func (r *run) encodeRoles(context.Context) error {
 func (r *run) preparePlugins(ctx context.Context) (err error) {
 	c := r.model.Config
 	defer func() { r.pretrained = nil }()
+	defer r.model.forgetGraphs()
 	if len(r.stages) > 0 {
 		if r.model.weights.backend, err = runtime.Open(r.Backend); err != nil {
 			return err
@@ -123,9 +132,14 @@ func (r *run) preparePlugins(ctx context.Context) (err error) {
 	}
 	for _, stageName := range r.stages {
 		stage := c.Stages[stageName]
+		if p, ok := stage.Step.Impl.(registry.Preparer); ok {
+			if err := p.Prepare(ctx, r.stepHost(stage)); err != nil {
+				return fmt.Errorf("stage %s: %w", stageName, err)
+			}
+		}
 		for _, name := range stage.Terms() {
 			if p, ok := stage.Losses[name].Impl.(registry.Preparer); ok {
-				if err := p.Prepare(ctx, host{r, lossScope(name), stage, cmp.Or(stage.Losses[name].Data, stage.Data)}); err != nil {
+				if err := p.Prepare(ctx, r.lossHost(stage, name)); err != nil {
 					return fmt.Errorf("loss %s: %w", name, err)
 				}
 			}

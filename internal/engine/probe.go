@@ -24,7 +24,10 @@ func NewProbe(ctx context.Context, c *config.Config, o Options) (_ *Probe, err e
 	defer r.closeOn(&err)
 	defer runtime.Catch(&err)
 	p := &Probe{descent: r.newDescent(r.stages[0])}
-	p.Host = host{run: r, stage: p.descent.stage, own: p.descent.stage.Data}
+	p.Host = r.stepHost(p.descent.stage)
+	if err := r.startLosses(ctx, p.descent.stage); err != nil {
+		return nil, err
+	}
 	p.descent.gradients.surveyed(p.step())
 	return p, nil
 }

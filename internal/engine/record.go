@@ -13,11 +13,13 @@ import (
 
 // A Record says how a model came to be. It is saved in the manifest.
 type Record struct {
-	Aspects    Aspects       `json:"aspects"`
-	Multiplied int           `json:"multiplied_weights"` // weights that prediction multiplies by, as opposed to looks up
-	From       string        `json:"from,omitempty"`     // the config of the model that training started from
-	Data       []DataRecord  `json:"data,omitempty"`
-	Stages     []StageRecord `json:"stages,omitempty"`
+	Aspects     Aspects       `json:"aspects"`
+	Multiplied  int           `json:"multiplied_weights"` // weights that prediction multiplies by, as opposed to looks up
+	From        string        `json:"from,omitempty"`     // the config of the model that training started from
+	Teacher     string        `json:"teacher,omitempty"`  // the config of the model that it learned from
+	Calibration *Calibration  `json:"calibration,omitempty"`
+	Data        []DataRecord  `json:"data,omitempty"`
+	Stages      []StageRecord `json:"stages,omitempty"`
 }
 
 // Aspects says whether a model's input is a text alone or a text with an aspect.
@@ -116,10 +118,7 @@ func (m *Model) multiplied() int {
 		defer func() { m.weights.backend = nil }()
 	}
 	defer m.forgetGraphs()
-	b := m.encode([]data.Row{{}})
-	if classifier := m.Config.DomainClassifier(); classifier != "" {
-		b.Classes[classifier] = []int32{-1}
-	}
+	b := m.unlabelled([]data.Row{{}})
 	refs := m.Config.Model[m.Config.Output].In
 	if len(m.Classes()) > 0 {
 		refs = []registry.Ref{m.Config.Output}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -32,6 +33,9 @@ func (d *descent) cacheKey() string {
 	add(cache.Build(), d.Record.Backend, c.Seed, judge(c, d.stage), string(config.YAML(&stage)))
 	for _, name := range d.stage.Roles() {
 		add(name, d.role(name).digest, d.role(name).held)
+	}
+	if len(starters(d.stage)) > 0 {
+		add(d.teacherKey)
 	}
 	if dev := d.roles[config.Dev]; dev != nil {
 		add(dev.digest)
@@ -66,13 +70,19 @@ func (d *descent) resolve(refs []registry.Ref) (resolved []registry.Ref) {
 	return resolved
 }
 
+// claim waits for any other process that is training the same stage, so that it is trained only once.
+func (d *descent) claim(ctx context.Context) (release func()) {
+	if d.Cache == "" {
+		return func() {}
+	}
+	d.key = d.cacheKey()
+	return cache.Lock(ctx, d.Cache, d.key, func() { d.notef("stage %s: waiting for another run that is training it", d.Record.Name) })
+}
+
 // recall takes the finished stage from the cache, and reports whether it was there.
 func (d *descent) recall() bool {
-	if d.Cache == "" {
-		return false
-	}
 	name := d.Record.Name
-	if d.key = d.cacheKey(); d.Fresh || !d.load(finished) {
+	if d.Cache == "" || d.Fresh || !d.load(finished) {
 		return false
 	}
 	d.notef("stage %s: taken from the cache (--fresh trains it again)", name)
@@ -120,7 +130,7 @@ func (d *descent) checkpoint() bool {
 		return false
 	}
 	d.Sizes = d.gradients.sizes
-	state := d.updater.state.tensors(func(string, *weight) bool { return true })
+	state := d.updater.state.tensors(everyWeight)
 	return d.save(unfinished, map[string]map[string]registry.Tensor{"weight": d.changed(), "best": d.best, "state": state})
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/data"
-	"github.com/sentizoo/sentizoo/internal/parallel"
+	"github.com/sentizoo/sentizoo/internal/split"
 	"github.com/sentizoo/sentizoo/internal/suggest"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -66,16 +66,26 @@ func (r *run) read(ctx context.Context, role *role) error {
 			role.rows = append(role.rows, row)
 		}
 	}
+	if all := len(role.rows); r.excluded != nil {
+		role.rows = split.Without(role.rows, r.excluded)
+		r.notef("%s data: %d rows are excluded", role.name, all-len(role.rows))
+	}
 	if len(role.rows) == 0 {
 		return errors.New("there are no rows")
 	}
-	if role.rows, err = sample(role.rows, how, random(c.Seed, "sample", role.name)); err != nil {
+	if role.rows, err = split.Sample(role.rows, how.Sample, how.Balanced, random(c.Seed, "sample", role.name)); err != nil {
 		return err
 	}
-	role.fingerprints = make([]uint64, len(role.rows))
-	parallel.For(len(role.rows), 0, func(i int) { role.fingerprints[i] = fingerprint(role.rows[i].Text) })
+	role.fingerprints = split.Fingerprints(role.rows)
 	if role.kept = count(len(role.rows)); role.validated {
-		role.kept, role.held = holdOut(role.rows, role.fingerprints, how.Validation, random(c.Seed, "split", role.name))
+		role.kept, role.held = split.HoldOut(role.rows, how.Validation, random(c.Seed, "split", role.name))
+	}
+	if how.Crops > 0 && len(columns) > 0 {
+		return errors.New("crops have no labels, so they cannot be added to a role whose labels are read")
+	} else if how.Crops > 0 {
+		for _, crop := range split.Crops(split.Pick(role.rows, role.kept), how.Crops, random(c.Seed, "crops", role.name)) {
+			role.rows, role.kept = append(role.rows, crop), append(role.kept, len(role.rows))
+		}
 	}
 	role.digest = digest(role.rows, columns)
 	return nil
@@ -85,7 +95,7 @@ func (r *run) read(ctx context.Context, role *role) error {
 func (r *role) texts(context.Context, data.Options) iter.Seq2[data.Row, error] {
 	return func(yield func(data.Row, error) bool) {
 		seen := map[string]bool{}
-		for _, row := range pick(r.rows, r.kept) {
+		for _, row := range split.Pick(r.rows, r.kept) {
 			if !seen[row.Text] && !yield(data.Row{Text: row.Text, File: row.File, Line: row.Line}, nil) {
 				return
 			}
@@ -131,12 +141,7 @@ func digest(rows []data.Row, columns []string) string {
 // encodeRole tokenises a role and looks up its classes.
 func (r *run) encodeRole(role *role) error {
 	m := r.model
-	all := m.cut(m.encode(role.rows))
-	for name := range m.Config.Model {
-		if m.Config.Classifier(name) != nil {
-			all.Classes[name] = slices.Repeat([]int32{-1}, all.Size)
-		}
-	}
+	all := m.unlabelled(role.rows)
 	for _, classifier := range role.supervises {
 		column, classes := m.Config.Classifier(classifier).Labels()
 		index := newClassIndex(classes)

@@ -14,6 +14,7 @@ import (
 	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/internal/safetensors"
+	"github.com/sentizoo/sentizoo/registry"
 )
 
 // The files of a saved model, besides its manifest and its card.
@@ -39,7 +40,7 @@ func (m *Model) Save(dir string, precision safetensors.Precision, overwrite bool
 			seenFile:        folder.Bytes(m.seen),
 			folder.CardFile: m.writeCard,
 			weightsFile: func(w io.Writer) error {
-				return safetensors.Write(w, m.weights.tensors(func(string, *weight) bool { return true }), precision, nil)
+				return safetensors.Write(w, m.weights.tensors(everyWeight), precision, nil)
 			},
 		}
 		for input, vocabulary := range m.files {
@@ -74,6 +75,9 @@ func Load(fsys fs.FS, backend string) (_ *Model, err error) {
 	if m.Record, m.sealed = saved.Record, true; !slices.Equal(saved.Labels, m.Classes()) {
 		return nil, fmt.Errorf("the labels in %s are not those in %s", folder.ManifestFile, configFile)
 	}
+	if t := m.Temperature(); t <= 0 {
+		return nil, fmt.Errorf("%s is damaged: the temperature is %v", folder.ManifestFile, t)
+	}
 	jobs := []func() error{
 		func() error { return saved.Stream(fsys, weightsFile, m.readWeights) },
 		func() error { return m.readInputs(fsys, saved.Listing) },
@@ -88,6 +92,15 @@ func Load(fsys fs.FS, backend string) (_ *Model, err error) {
 		return nil, err
 	}
 	return m, nil
+}
+
+// Parts returns the model's weights and its inputs' files, for reading.
+func (m *Model) Parts() (weights map[string]registry.Tensor, files map[registry.Ref]map[string][]byte, err error) {
+	err = m.use(func() error {
+		weights = m.weights.tensors(everyWeight)
+		return nil
+	})
+	return weights, m.files, err
 }
 
 func (m *Model) readWeights(r io.Reader, size int64) error {

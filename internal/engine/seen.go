@@ -5,31 +5,24 @@ import (
 	"encoding/binary"
 	"slices"
 	"sort"
-	"unicode"
-)
 
-// fingerprint identifies a text whatever its case, spacing and punctuation. It is FNV-1a over the
-// text's letters and digits, and saved models depend on it.
-func fingerprint(text string) uint64 {
-	h := uint64(14695981039346656037)
-	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) {
-			h = (h ^ uint64(unicode.ToLower(r))) * 1099511628211
-		}
-	}
-	return h
-}
+	"github.com/sentizoo/sentizoo/internal/split"
+)
 
 // A textSet holds fingerprints in order, as 8 big-endian bytes each. It is saved as it is.
 type textSet []byte
 
 func (s textSet) at(i int) uint64 { return binary.BigEndian.Uint64(s[8*i:]) }
 
-func (s textSet) with(fingerprints []uint64) textSet {
-	fingerprints = slices.Clone(fingerprints)
+func (s textSet) all() (fingerprints []uint64) {
 	for i := range len(s) / 8 {
 		fingerprints = append(fingerprints, s.at(i))
 	}
+	return fingerprints
+}
+
+func (s textSet) with(fingerprints []uint64) textSet {
+	fingerprints = append(s.all(), fingerprints...)
 	slices.Sort(fingerprints)
 	var merged textSet
 	for _, f := range slices.Compact(fingerprints) {
@@ -43,5 +36,5 @@ func (s textSet) has(f uint64) bool {
 	return found
 }
 
-// Seen reports whether the model was trained or validated on a text.
-func (m *Model) Seen(text string) bool { return m.seen.has(fingerprint(text)) }
+// Seen reports whether the model or its teacher was trained or validated on a text.
+func (m *Model) Seen(text string) bool { return m.seen.has(split.Fingerprint(text)) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -15,6 +16,8 @@ import (
 type Options struct {
 	Data    map[registry.Role]Source
 	From    *Model // a model to start from, or nil
+	Teacher *Model // a model to learn from, or nil
+	Exclude Source // texts that are dropped from every role, or nil
 	Backend string
 	Notes   io.Writer
 
@@ -31,6 +34,9 @@ type run struct {
 	roles      map[registry.Role]*role
 	inherited  map[registry.Ref]bool // the inputs and layers that come from Options.From
 	pretrained *registry.Checkpoint  // while plugins are being prepared
+	altered    bool                  // whether a stage has changed a weight
+	teacherKey string                // a digest of Options.Teacher
+	excluded   []data.Row
 }
 
 // Train trains the model that c describes, and fills c in with what it learns.
@@ -45,6 +51,9 @@ func Train(ctx context.Context, c *config.Config, o Options) (_ *Model, err erro
 		if err := r.runStage(ctx, name); err != nil {
 			return nil, fmt.Errorf("stage %s: %w", name, err)
 		}
+	}
+	if err := r.calibrate(ctx); err != nil {
+		return nil, err
 	}
 	r.finish()
 	return r.model, nil
@@ -62,16 +71,18 @@ func (r *run) runStage(ctx context.Context, name string) error {
 	defer r.model.forgetGraphs() // they depend on what the stage bypasses
 	stage := r.model.Config.Stages[name]
 	if stage.Step.Impl == nil {
+		r.altered = true
 		return r.descend(ctx, name)
 	}
 	r.notef("stage %s: %s", name, stage.Step.Type)
 	r.model.Record.Stages = append(r.model.Record.Stages, StageRecord{Name: name})
-	return stage.Step.Impl.Run(ctx, host{run: r, stage: stage, own: stage.Data})
+	return stage.Step.Impl.Run(ctx, r.stepHost(stage))
 }
 
 // finish leaves the model with just the weights that a saved one has.
 func (r *run) finish() {
 	m := r.model
+	m.forgetGraphs()
 	m.weights.remove(isLoss)
 	m.Record.Multiplied = m.multiplied()
 	m.sealed = true

@@ -123,6 +123,8 @@ func (s *store) tensors(keep func(name string, w *weight) bool) map[string]regis
 	return tensors
 }
 
+func everyWeight(string, *weight) bool { return true }
+
 func (s *store) names() []string { return config.Names(s.byName) }
 
 func (s *store) remove(unwanted func(name string) bool) {

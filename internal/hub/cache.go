@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
+
+	"github.com/sentizoo/sentizoo/internal/atomicfile"
 )
 
 // cache is one repository's part of the cache, laid out as Python's client does:
@@ -89,8 +90,8 @@ func (c cache) remember(revision, commit string, names []string) {
 }
 
 func record(path string, content []byte) {
-	if old, _ := os.ReadFile(path); !bytes.Equal(old, content) && makeParent(path) == nil {
-		_ = maybe.WriteFile(path, content, 0o666)
+	if old, _ := os.ReadFile(path); !bytes.Equal(old, content) {
+		_ = atomicfile.WriteBytes(path, content)
 	}
 }
 

@@ -51,7 +51,7 @@ func Table(out io.Writer, lines [][]string) error {
 	for _, cells := range lines {
 		shown := make([]string, len(cells))
 		for i, cell := range cells {
-			shown[i] = printable(cell)
+			shown[i] = Printable(cell)
 		}
 		if _, err := fmt.Fprintln(w, strings.Join(shown, "\t")); err != nil {
 			return err
@@ -60,8 +60,8 @@ func Table(out io.Writer, lines [][]string) error {
 	return w.Flush()
 }
 
-// printable keeps a text on one line, and keeps it from commanding the terminal.
-func printable(text string) string {
+// Printable keeps a text on one line, and keeps it from commanding the terminal.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -75,7 +75,7 @@ type table struct{ width int }
 
 func (t *table) write(out *bufio.Writer, model *zoo.Model, row zoo.Row, p zoo.Prediction) error {
 	if t.width == 0 {
-		for _, label := range append(model.Labels(), "label") {
+		for _, label := range append(model.Answers(), "label") {
 			t.width = max(t.width, utf8.RuneCountInString(label))
 		}
 		if _, err := fmt.Fprintf(out, "%-*s  score  text\n", t.width, "label"); err != nil {
@@ -95,6 +95,6 @@ func (t *table) write(out *bufio.Writer, model *zoo.Model, row zoo.Row, p zoo.Pr
 			text += "  [" + note.text + "]"
 		}
 	}
-	_, err := fmt.Fprintf(out, "%-*s  %.3f  %s\n", t.width, printable(p.Label), p.Scores[p.Label], printable(text))
+	_, err := fmt.Fprintf(out, "%-*s  %.3f  %s\n", t.width, Printable(p.Label), p.Confidence(), Printable(text))
 	return err
 }

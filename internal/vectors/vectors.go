@@ -1,5 +1,5 @@
-// Package vectors reads word-vector files: GloVe text, word2vec text and
-// binary, and fastText .vec, each optionally compressed with gzip.
+// Package vectors trains word vectors, and reads and writes their files: GloVe text, word2vec text
+// and binary, and fastText .vec. It reads them compressed with gzip too.
 package vectors
 
 import (
@@ -42,9 +42,13 @@ func Read(path string, keep func(word string) bool) (*Table, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
+	return readFrom(f, path, keep)
+}
+
+func readFrom(r io.Reader, name string, keep func(word string) bool) (*Table, error) {
 	l := loader{keep: keep}
-	if err := l.load(f); err != nil {
-		return nil, fmt.Errorf("%s%s: %w", path, l.place(), err)
+	if err := l.load(r); err != nil {
+		return nil, fmt.Errorf("%s%s: %w", name, l.place(), err)
 	}
 	return &l.table, nil
 }

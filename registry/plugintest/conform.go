@@ -29,9 +29,10 @@ func conform(t *testing.T, backbone, part Plugin) {
 	}
 	probe := start(runtime.Go)
 	loss, gradients := probe.Gradient()
-	checkFinite(t, probe, gradients)
+	trained := slices.DeleteFunc(probe.Trainable(), func(name string) bool { return backbone.Fixed && strings.HasPrefix(name, "backbone/") })
+	checkFinite(t, trained, gradients)
 	if !backbone.Surrogate && !part.Surrogate {
-		checkFiniteDifferences(t, probe, gradients)
+		checkFiniteDifferences(t, probe, trained, gradients)
 	}
 
 	model := probe.Model()
@@ -73,9 +74,9 @@ func scores(t *testing.T, m *engine.Model, rows ...data.Row) (scores []float64) 
 }
 
 // checkFinite wants every layer and loss with weights to get some gradient.
-func checkFinite(t *testing.T, probe *engine.Probe, gradients map[string][]float32) {
+func checkFinite(t *testing.T, trained []string, gradients map[string][]float32) {
 	byOwner := map[string]float64{}
-	for _, name := range probe.Trainable() {
+	for _, name := range trained {
 		owner, _, _ := strings.Cut(name, "/")
 		byOwner[owner] += norm(gradients[name])
 	}
@@ -88,9 +89,9 @@ func checkFinite(t *testing.T, probe *engine.Probe, gradients map[string][]float
 
 // checkFiniteDifferences moves each weight in a direction that is half its gradient's and half random.
 // A step may cross the kink of a ReLU or a maximum, so one size of step that agrees is enough.
-func checkFiniteDifferences(t *testing.T, probe *engine.Probe, gradients map[string][]float32) {
+func checkFiniteDifferences(t *testing.T, probe *engine.Probe, trained []string, gradients map[string][]float32) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, name := range probe.Trainable() {
+	for _, name := range trained {
 		weight, _ := probe.Weight(name)
 		gradient := make([]float32, len(weight.Values)) // zeros, if the loss never reached the weight
 		copy(gradient, gradients[name])

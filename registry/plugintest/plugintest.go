@@ -30,6 +30,10 @@ type Plugin struct {
 	// Surrogate marks a plugin whose gradient is by design not that of its value, because it stops or
 	// reverses a part. Finite differences are then skipped.
 	Surrogate bool
+	// Fixed marks a backbone whose weights are not trained.
+	Fixed bool
+	// Head is the YAML of a layer "can" on the backbone, for a loss that reads one.
+	Head string
 }
 
 // Backbones are the built-in backbones.
@@ -37,6 +41,8 @@ var Backbones = []Plugin{
 	{Type: "embedding", Options: "dim: 6"},
 	{Type: "transformer_embedding", Options: "dim: 6"},
 	{Type: "ngrams", Options: "buckets: 64, dim: 4, weighting: tfidf"},
+	{Type: "msda", Options: "size: 12, layers: 2", Fixed: true},
+	{Type: "scl", Options: "size: 12, pivots: 3, min_count: 1, dim: 2, ridge: 1", Fixed: true},
 	{Type: "textcnn", Options: "widths: [2, 5], filters: 3"},
 	{Type: "lstm", Options: "dim: 3, bidirectional: true, pool: max"},
 	{Type: "xlstm", Options: "dim: 4, layers: 2, dropout: 0.2"},
@@ -50,6 +56,10 @@ var Parts = []Plugin{
 	{Type: "domain_attention", Options: "query: backbone"},
 	{Type: "domain_modulation", Options: "bound: 2", Surrogate: true},
 	{Type: "per_domain_classifier", Options: "base: domain, classes: [a, b]"},
+	{Type: "category_attention", Options: "memory: 3, match: 2, shared: true"},
+	{Type: "attention_distribution", Options: "mode: separate", Head: "type: category_attention, memory: 3, match: 2"},
+	{Type: "hinge"},
+	{Type: "distill", Options: "data: target, temperature: 0.5, prior: train"},
 	{Type: "cross_entropy", Options: "smoothing: 0.1, balance: true"},
 	{Type: "masked_lm", Options: "of: backbone, rate: 0.3"},
 	{Type: "grand", Options: "perturb: [backbone], noise: 0.3, steps: 0, proximal: 0"},
@@ -117,6 +127,9 @@ func compose(backbone, part Plugin) (*config.Config, error) {
 			set = append(set, "model.domain.in=[head]")
 		}
 	default:
+		if part.Head != "" {
+			set = append(set, "model.can={in: [backbone], "+part.Head+"}")
+		}
 		set = append(set, block("stages.fit.losses.part", part, ""))
 	}
 	return config.Parse([]byte(frame), set...)

@@ -1,0 +1,8 @@
+package cli
+
+import (
+	// The command has every dictionary and every embedded model.
+	_ "github.com/sentizoo/sentizoo/tokenize/chinese"
+	_ "github.com/sentizoo/sentizoo/tokenize/japanese"
+	_ "github.com/sentizoo/sentizoo/zoo/entries/reviewsen"
+)

@@ -1,0 +1,4 @@
+description: SDA without the MMD loss.
+extends: sda
+stages:
+  adapt: {losses: {align: null}}

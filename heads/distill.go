@@ -1,0 +1,110 @@
+package heads
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	. "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/nn"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// Distill is the cross-entropy with a teacher's soft labels (Hinton et al., 2015). In a run without a
+// teacher it is self-training: the labels are the model's own, as it is when the stage starts.
+type Distill struct {
+	Of          registry.Ref  `doc:"The classifier that learns. It has the classes of the output layer."`
+	Temperature float64       `doc:"Divides the teacher's logits. Below 1, it sharpens the labels." min:"0.01"`
+	Keep        float64       `doc:"The share of each class's texts that count: those that the teacher is surest of." min:"0.01" max:"1"`
+	Prior       registry.Role `doc:"A labelled role. If set, the teacher's logits are shifted until its classes are as common as there."`
+}
+
+func init() {
+	registry.Register(registry.Losses, "distill", "Learns the soft labels of --teacher or, without one, the model's own. Needs no labels.",
+		func() registry.Loss { return &Distill{Of: "label", Temperature: 1, Keep: 1} })
+}
+
+// Classifiers names the classifier that it trains.
+func (d *Distill) Classifiers() []registry.Ref { return []registry.Ref{d.Of} }
+
+// column is where the soft labels are kept. Losses that make the same ones may share it.
+func (d *Distill) column() string { return fmt.Sprint("soft labels ", *d) }
+
+// Start labels the role's texts.
+func (d *Distill) Start(ctx context.Context, h registry.Host) error {
+	logits, err := h.Teacher(ctx, "")
+	if logits == nil && err == nil {
+		logits, err = h.Evaluate(ctx, h.Training(""), d.Of)
+	}
+	if err != nil {
+		return err
+	}
+	if d.Prior != "" {
+		known := h.Training(d.Prior).Classes[d.Of]
+		if slices.Contains(known, -1) {
+			return fmt.Errorf("prior: no stage trains %s on the %s data", d.Of, d.Prior)
+		}
+		matchPrior(logits, known)
+	}
+	h.SetColumn("", d.column(), d.soften(logits))
+	return nil
+}
+
+// matchPrior shifts each class's logits until its mean probability is its share of the known classes.
+func matchPrior(logits [][]float32, known []int32) {
+	prior := make([]float64, len(logits[0]))
+	for _, class := range known {
+		prior[class] += 1 / float64(len(known))
+	}
+	for range 50 {
+		means := make([]float64, len(prior))
+		for _, row := range logits {
+			for class, p := range nn.Probabilities(row) {
+				means[class] += p / float64(len(logits))
+			}
+		}
+		for _, row := range logits {
+			for class := range row {
+				row[class] += float32(math.Log((prior[class] + 1e-6) / (means[class] + 1e-6)))
+			}
+		}
+	}
+}
+
+// soften returns each text's probabilities, or zeros if it does not count.
+func (d *Distill) soften(logits [][]float32) [][]float32 {
+	labels, margins := make([][]float32, len(logits)), make([]float32, len(logits))
+	byClass := make([][]int, len(logits[0]))
+	for i, row := range logits {
+		sorted := slices.Sorted(slices.Values(row))
+		labels[i], margins[i] = make([]float32, len(row)), sorted[len(row)-1]-sorted[len(row)-2]
+		byClass[nn.Best(row)] = append(byClass[nn.Best(row)], i)
+	}
+	for _, texts := range byClass {
+		slices.SortStableFunc(texts, func(a, b int) int { return cmp.Compare(margins[b], margins[a]) })
+		for _, i := range texts[:int(math.Ceil(d.Keep*float64(len(texts))))] {
+			nn.AddScaled(labels[i], logits[i], float32(1/d.Temperature))
+			for class, p := range nn.Probabilities(labels[i]) {
+				labels[i][class] = float32(p)
+			}
+		}
+	}
+	return labels
+}
+
+// Loss returns a value for each text. Validation rows have no soft labels, and give 0.
+func (d *Distill) Loss(p registry.Pass) *Node {
+	logits := p.Get(d.Of).Pooled()
+	classes := logits.Shape().Dim(1)
+	labels := p.Feed("labels", func(b *registry.Batch) []registry.Array {
+		values := make([]float32, b.Size*classes)
+		for i, row := range b.Columns[d.column()] {
+			copy(values[i*classes:][:classes], row)
+		}
+		return []registry.Array{registry.PerText(values, 0, classes)}
+	})[0]
+	return Neg(ReduceSum(Mul(labels, LogSoftmax(logits, -1)), -1))
+}
