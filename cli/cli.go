@@ -55,7 +55,7 @@ func execute(ctx context.Context) (err error) {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(), a.rank(), a.explain(), a.estimate(), vectorCommands(),
+		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(), a.rank(), a.explain(), a.estimate(), vectorCommands(), a.bench(),
 		list(), describe(), check(), schema(), setup(), a.doctor(),
 	)
 	return root.ExecuteContext(ctx)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sentizoo/sentizoo/configs"
+	"github.com/sentizoo/sentizoo/internal/bench"
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/datasets"
 	"github.com/sentizoo/sentizoo/internal/output"
@@ -36,6 +37,14 @@ var listings = map[string]func() [][]string{
 	"datasets": func() (lines [][]string) {
 		for _, set := range datasets.List() {
 			lines = append(lines, []string{set.Name, set.Language, strings.Join(set.Splits, ","), set.Summary})
+		}
+		return lines
+	},
+	"suites": func() (lines [][]string) {
+		for _, name := range configs.Suites() {
+			if s, err := bench.Load(name); err == nil {
+				lines = append(lines, []string{name, s.Description})
+			}
 		}
 		return lines
 	},
@@ -73,7 +82,7 @@ func list() *cobra.Command {
 func describe() *cobra.Command {
 	return &cobra.Command{
 		Use:   "describe NAME",
-		Short: "Show a plugin's options, a built-in config's YAML, or a model's card",
+		Short: "Show a plugin's options, a built-in config's or suite's YAML, or a model's card",
 		Args:  needs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name, text := args[0], &bytes.Buffer{}
@@ -90,6 +99,9 @@ func describe() *cobra.Command {
 			if source, ok := configs.Source(name); ok {
 				fmt.Fprintf(text, "# The built-in config %s. `sentizoo check %[1]s --print` fills in its defaults.\n%s\n", name, source)
 			}
+			if source, ok := configs.Suite(name); ok {
+				fmt.Fprintf(text, "# The built-in suite %s.\n%s\n", name, source)
+			}
 			if card, err := zoo.Card(name); err == nil {
 				text.WriteString(card)
 			}
@@ -103,7 +115,7 @@ func describe() *cobra.Command {
 }
 
 func describable() (names []string) {
-	for _, kind := range []string{"plugins", "configs", "models"} {
+	for _, kind := range []string{"plugins", "configs", "suites", "models"} {
 		for _, line := range listings[kind]() {
 			names = append(names, line[0])
 		}

@@ -19,11 +19,8 @@ import (
 
 // readFlags adds the options that say how files are read.
 func readFlags(cmd *cobra.Command) *zoo.ReadOptions {
-	r, f := &zoo.ReadOptions{Notes: os.Stderr}, cmd.Flags()
-	if cache := cacheDir(); cache != "" {
-		r.Cache = filepath.Join(cache, "datasets")
-	}
-	f.StringVar(&r.DataDir, "data-dir", os.Getenv("SENTIZOO_DATA_DIR"), "a folder of public data sets (default: $SENTIZOO_DATA_DIR, else they are downloaded)")
+	r, f := &zoo.ReadOptions{}, cmd.Flags()
+	dataFlag(cmd, r)
 	f.StringVar(&r.Format, "input-format", "", strings.Join(data.Formats(), ", ")+" (default: by extension and content)")
 	f.StringVar(&r.Encoding, "encoding", "", "the files' encoding, such as windows-1252, gbk or shift_jis (default: Unicode)")
 	f.StringSliceVar(&r.Text, "text-column", nil, "the text column; title,body joins two")
@@ -31,6 +28,15 @@ func readFlags(cmd *cobra.Command) *zoo.ReadOptions {
 	f.StringVar(&r.Domain, "domain-column", "", "the domain column; none ignores it")
 	f.StringVar(&r.Aspect, "aspect-column", "", "the aspect column; none ignores it")
 	return r
+}
+
+// dataFlag adds the option that says where public data sets are.
+func dataFlag(cmd *cobra.Command, r *zoo.ReadOptions) {
+	r.Notes = os.Stderr
+	if cache := cacheDir(); cache != "" {
+		r.Cache = filepath.Join(cache, "datasets")
+	}
+	cmd.Flags().StringVar(&r.DataDir, "data-dir", os.Getenv("SENTIZOO_DATA_DIR"), "a folder of public data sets (default: $SENTIZOO_DATA_DIR, else they are downloaded)")
 }
 
 func modelFlag(cmd *cobra.Command) *string {

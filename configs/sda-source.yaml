@@ -1,4 +1,6 @@
 description: SDA's model, trained on the source alone.
+data:
+  target: {vocabulary: true} # so that it has the same words as SDA
 inputs:
   words: {type: words, vocabulary: 30000, max_len: 256}
 model:

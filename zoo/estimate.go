@@ -32,11 +32,7 @@ func (m *Model) Estimate(ctx context.Context, d Data) (Estimate, error) {
 			return e, err
 		}
 		for _, p := range predictions {
-			if e.Rows++; p.Unsupported {
-				e.Accuracy += 1 / float64(len(p.Scores))
-			} else if p.Scores[p.Class] >= c.Threshold {
-				e.Accuracy++
-			}
+			e.Rows, e.Accuracy = e.Rows+1, e.Accuracy+m.expected(p)
 		}
 	}
 	if e.Rows == 0 {
@@ -44,4 +40,15 @@ func (m *Model) Estimate(ctx context.Context, d Data) (Estimate, error) {
 	}
 	e.Accuracy /= float64(e.Rows)
 	return e, nil
+}
+
+// expected is what a prediction adds to the estimated number of right answers.
+func (m *Model) expected(p engine.Prediction) float64 {
+	switch c := m.engine.Record.Calibration; {
+	case c != nil && p.Unsupported:
+		return 1 / float64(len(p.Scores))
+	case c != nil && p.Scores[p.Class] >= c.Threshold:
+		return 1
+	}
+	return 0
 }

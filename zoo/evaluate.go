@@ -29,13 +29,21 @@ type Report struct {
 	Unsupported int      `json:"unsupported"`
 
 	// CalibrationError is the mean gap between confidence and accuracy, over 15 bands of confidence.
-	CalibrationError float64     `json:"calibration_error"`
-	gaps             [15]float64 // in each band, the summed confidence less the right answers
+	CalibrationError float64 `json:"calibration_error"`
+	// Estimate is what Estimate makes of the texts without their labels, if the model is calibrated.
+	Estimate float64 `json:"estimated_accuracy,omitempty"`
+
+	gaps [15]float64 // in each band, the summed confidence less the right answers
 }
 
 // Evaluate scores the model. Each renaming maps a label of the data to one of the model, as in
 // "1=positive"; "3=" leaves those rows out. The renamings and bins that training used apply too.
 func (m *Model) Evaluate(ctx context.Context, d Data, renamings ...string) (*Report, error) {
+	return m.EvaluateEach(ctx, d, nil, renamings...)
+}
+
+// EvaluateEach is Evaluate that also hands each row's prediction to a function, with whether it is right.
+func (m *Model) EvaluateEach(ctx context.Context, d Data, each func(Row, Prediction, bool), renamings ...string) (*Report, error) {
 	classOf, err := m.labelReader(renamings)
 	if err != nil {
 		return nil, err
@@ -75,6 +83,9 @@ func (m *Model) Evaluate(ctx context.Context, d Data, renamings ...string) (*Rep
 				domains[domain][classes[i]][p.Class]++
 			}
 			report.count(p, classes[i])
+			if report.Estimate += m.expected(p); each != nil {
+				each(rows[i], m.prediction(p), p.Class == classes[i])
+			}
 		}
 	}
 	if err := strangers.err(); err != nil {
@@ -101,6 +112,7 @@ func (r *Report) fill(all, unseen confusion, domains map[string]confusion) (*Rep
 	if r.Metrics = all.metrics(); r.Rows == 0 {
 		return nil, errors.New("there are no rows to evaluate")
 	}
+	r.Estimate /= float64(r.Rows)
 	for _, gap := range r.gaps {
 		r.CalibrationError += math.Abs(gap) / float64(r.Rows)
 	}

@@ -2,12 +2,27 @@ package engine
 
 import (
 	"fmt"
+	"io"
+	"maps"
 	"slices"
 
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/suggest"
 	"github.com/sentizoo/sentizoo/registry"
 )
+
+// Reads returns those of the bound roles that a config reads, or says which other one it needs.
+func Reads(c *config.Config, bound []registry.Role) ([]registry.Role, error) {
+	r := &run{Options: Options{Notes: io.Discard, Data: map[registry.Role]Source{}}, model: newModel(c, ""), roles: map[registry.Role]*role{}}
+	for _, name := range bound {
+		r.Data[name] = (&role{}).texts
+	}
+	if err := r.planRoles(); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(r.Data, func(name registry.Role, _ Source) bool { return r.roles[name] == nil })
+	return config.Names(r.Data), r.checkBindings()
+}
 
 // planRoles finds the stages that run and the roles that they read.
 func (r *run) planRoles() error {
@@ -48,6 +63,11 @@ func (r *run) planRoles() error {
 		own := need(stage.Data)
 		own.validated = own.validated || stage.Select == "loss" || stage.Select == "accuracy" && judge(c, stage) != ""
 	}
+	for name, how := range c.Data {
+		if how.Vocabulary && r.Data[name] != nil {
+			need(name)
+		}
+	}
 	for _, name := range config.Names(r.roles) {
 		if fallback := c.Role(name).Fallback; fallback != "" && r.Data[name] == nil {
 			r.roles[name].lender = need(fallback)
@@ -56,7 +76,7 @@ func (r *run) planRoles() error {
 	if train := r.roles[config.Train]; train != nil && r.Data[config.Dev] != nil {
 		need(config.Dev).supervises, train.validated = train.supervises, false
 	}
-	return r.checkBindings()
+	return nil
 }
 
 func (r *run) checkBindings() error {

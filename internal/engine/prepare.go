@@ -36,6 +36,9 @@ func (r *run) readRoles(ctx context.Context) error {
 	if err := r.planRoles(); err != nil {
 		return err
 	}
+	if err := r.checkBindings(); err != nil {
+		return err
+	}
 	if r.Exclude != nil {
 		for row, err := range r.Exclude(ctx, data.Options{}) {
 			if r.excluded = append(r.excluded, row); err != nil {

@@ -68,13 +68,13 @@ func (s *spreadsheet) start(out *bufio.Writer, model *zoo.Model, row zoo.Row) er
 
 func (s *spreadsheet) record(cells []string) error {
 	for i, cell := range cells {
-		cells[i] = asText(cell)
+		cells[i] = AsText(cell)
 	}
 	return s.csv.Write(cells)
 }
 
-// asText puts an apostrophe before a cell that a spreadsheet would run as a formula. Numbers stay.
-func asText(cell string) string {
+// AsText puts an apostrophe before a cell that a spreadsheet would run as a formula. Numbers stay.
+func AsText(cell string) string {
 	trimmed := strings.TrimLeft(cell, " \t\r\n")
 	if len(trimmed) < 2 || !strings.ContainsRune("=+-@", rune(trimmed[0])) {
 		return cell

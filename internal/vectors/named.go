@@ -30,7 +30,7 @@ func Open(ctx context.Context, name string, keep func(word string) bool, progres
 	if !IsName(name) {
 		return Read(name, keep)
 	}
-	path, err := fetch(ctx, name, progress)
+	path, err := Fetch(ctx, name, progress)
 	if err != nil {
 		return nil, fmt.Errorf("vectors %s: %w", name, err)
 	}
@@ -47,8 +47,8 @@ func Open(ctx context.Context, name string, keep func(word string) bool, progres
 	return readFrom(file, name, keep)
 }
 
-// fetch returns the path of the archive that holds some named vectors.
-func fetch(ctx context.Context, name string, progress io.Writer) (string, error) {
+// Fetch returns the path of the archive that holds some named vectors.
+func Fetch(ctx context.Context, name string, progress io.Writer) (string, error) {
 	repo, err := hub.Open(ctx, "stanfordnlp/glove", progress)
 	if err != nil {
 		return "", err
