@@ -56,6 +56,7 @@ func execute(ctx context.Context) (err error) {
 	})
 	root.AddCommand(
 		a.train(), a.predict(), a.eval(), a.tokenize(), a.embed(), a.rank(), a.explain(), a.estimate(), vectorCommands(), a.bench(),
+		a.serve(), a.pull(), a.export(),
 		list(), describe(), check(), schema(), setup(), a.doctor(),
 	)
 	return root.ExecuteContext(ctx)

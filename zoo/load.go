@@ -52,10 +52,25 @@ func Load(ctx context.Context, name string, options ...Option) (*Model, error) {
 	return m, nil
 }
 
-func load(ctx context.Context, name string, options []Option) (*Model, error) {
-	if isCheckpoint(name) {
-		return loadCheckpoint(ctx, name, gather(options))
+func load(ctx context.Context, name string, options []Option) (m *Model, err error) {
+	entry, listed := findEntry(name)
+	switch {
+	case entry.Checkpoint != "":
+		if m, err = loadCheckpoint(ctx, entry.Checkpoint, gather(options)); err == nil {
+			entry.rename(m.engine.Config)
+		}
+	case !listed && isCheckpoint(name):
+		m, err = loadCheckpoint(ctx, name, gather(options))
+	default:
+		m, err = loadFolder(ctx, name, options)
 	}
+	if err == nil && listed {
+		m.engine.Card, err = Card(name)
+	}
+	return m, err
+}
+
+func loadFolder(ctx context.Context, name string, options []Option) (*Model, error) {
 	fsys, done, err := openFolder(name)
 	if err != nil {
 		return nil, err

@@ -119,6 +119,9 @@ func (m *Model) Domains() []string { return slices.Clone(m.engine.Domains()) }
 // the first prediction.
 func (m *Model) Backend() string { return m.engine.Backend() }
 
+// Precision is that of the weights in the folder that the model was loaded from, and else "float32".
+func (m *Model) Precision() string { return string(m.engine.Precision) }
+
 // A Record says what data and stages made a model, with the validation scores of each epoch.
 type Record = engine.Record
 

@@ -23,6 +23,10 @@ methods:
   - {name: sda-no-mmd, vectors: embed}
   - {name: sda-no-distribution, vectors: embed}
   - {name: sda, vectors: embed}
+  - {name: sda-tuned-source, config: sda-tuned, vectors: embed, set: [model.can.shared=true, "stages.adapt.losses={align: null, attention: null}"]}
+  - {name: sda-tuned, vectors: embed}
+  - {name: minilm, config: adapt, set: ["run=[fit]"]}
+  - {name: adapt}
 paper: # MR→CR, MR→AFF, CR→MR, CR→AFF, AFF→MR, AFF→CR
   - {method: fasttext, scores: [62.9, 69.0, 57.5, 67.9, 58.5, 67.2]}
   - {method: fasttext-vectors, scores: [66.8, 74.8, 65.5, 72.4, 68.9, 74.7]}

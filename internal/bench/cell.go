@@ -136,7 +136,7 @@ func (c *cell) train(ctx context.Context, r *Recipe, roles map[string]rows) (_ *
 	}
 	o := zoo.TrainOptions{
 		Roles: map[string]zoo.Data{}, Set: []string{fmt.Sprint("seed=", c.Seed)},
-		Backend: c.Backend, Notes: c.notes, Cache: c.folder.path("cache"),
+		Backend: cmp.Or(r.Backend, c.Backend), Notes: c.notes, Cache: c.folder.path("cache"),
 	}
 	for _, role := range r.Roles {
 		if len(roles[role]) > 0 {

@@ -89,8 +89,9 @@ func (s *Suite) lastDescent(m Method) string {
 // A Recipe is how one model is trained: a config in the folder, and the models that it needs first.
 type Recipe struct {
 	Config  string   `json:"config"`
-	Files   []string `json:"files,omitempty"` // the SHA-256 of each file that the config names
-	Roles   []string `json:"roles"`           // that it reads
+	Files   []string `json:"files,omitempty"`   // the SHA-256 of each file that the config names
+	Roles   []string `json:"roles"`             // that it reads
+	Backend string   `json:"backend,omitempty"` // if not the run's
 	From    *Recipe  `json:"from,omitempty"`
 	Teacher *Recipe  `json:"teacher,omitempty"`
 
@@ -110,7 +111,7 @@ func (p *planner) recipe(ctx context.Context, m Method, changes []string) (r *Re
 	if err != nil {
 		return nil, err
 	}
-	r = &Recipe{config: c}
+	r = &Recipe{Backend: m.Backend, config: c}
 	if c.Checkpoint != "" {
 		if c.Checkpoint, err = p.once(c.Checkpoint, func(name string) (string, error) { return pinned(ctx, name) }); err != nil {
 			return nil, err

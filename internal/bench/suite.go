@@ -80,13 +80,13 @@ type Tasks struct {
 
 // A Method is a config, with changes.
 type Method struct {
-	Name, Config  string
-	Set           []string
-	Vectors       string
-	Sweep         []Sweep
-	Shots         string
-	From, Teacher string
-	PerDomain     bool `yaml:"per_domain"`
+	Name, Config   string
+	Set            []string
+	Vectors        string
+	Sweep          []Sweep
+	Shots, Backend string
+	From, Teacher  string
+	PerDomain      bool `yaml:"per_domain"`
 }
 
 // A Sweep tries values at a --set path.

@@ -3,6 +3,7 @@ package checkpoint
 // family says what transformers calls each module of an architecture, leaving
 // out the prefix that the encoder's modules have in a model with a head.
 type family struct {
+	class   string // how the names of its Python classes start
 	prefix  string
 	project string
 	layer   string // a format for the layer's number; the next eight names follow it
@@ -18,16 +19,16 @@ type family struct {
 }
 
 var families = map[string]family{
-	"bert": bert, "roberta": roberta(), "xlm-roberta": roberta(), "albert": albert, "distilbert": distilbert,
+	"bert": bert, "roberta": roberta("Roberta"), "xlm-roberta": roberta("XLMRoberta"), "albert": albert, "distilbert": distilbert,
 }
 
 // harmlessAnywhere are buffers, and the heads of other tasks.
 var harmlessAnywhere = []string{"embeddings.position_ids", "embeddings.token_type_ids", "qa_outputs."}
 
 var bert = family{
-	prefix: "bert.",
-	layer:  "encoder.layer.%d.",
-	query:  "attention.self.query", key: "attention.self.key", value: "attention.self.value",
+	class: "Bert", prefix: "bert.",
+	layer: "encoder.layer.%d.",
+	query: "attention.self.query", key: "attention.self.key", value: "attention.self.value",
 	output: "attention.output.dense", attentionNorm: "attention.output.LayerNorm",
 	expand: "intermediate.dense", contract: "output.dense", outputNorm: "output.LayerNorm",
 	pooler: "pooler.dense", classifier: "classifier",
@@ -37,9 +38,9 @@ var bert = family{
 }
 
 // roberta is BERT's encoder under other heads, neither of which reads its pooler.
-func roberta() family {
+func roberta(class string) family {
 	f := bert
-	f.prefix = "roberta."
+	f.class, f.prefix = class, "roberta."
 	f.pooler, f.classifier = "classifier.dense", "classifier.out_proj"
 	f.transform, f.finalNorm = "lm_head.dense", "lm_head.layer_norm"
 	f.wordBias = []string{"lm_head.bias", "lm_head.decoder.bias"}
@@ -48,7 +49,7 @@ func roberta() family {
 }
 
 var albert = family{
-	prefix:  "albert.",
+	class: "Albert", prefix: "albert.",
 	project: "encoder.embedding_hidden_mapping_in",
 	layer:   "encoder.albert_layer_groups.%d.albert_layers.0.",
 	query:   "attention.query", key: "attention.key", value: "attention.value",
@@ -61,9 +62,9 @@ var albert = family{
 }
 
 var distilbert = family{
-	prefix: "distilbert.",
-	layer:  "transformer.layer.%d.",
-	query:  "attention.q_lin", key: "attention.k_lin", value: "attention.v_lin",
+	class: "DistilBert", prefix: "distilbert.",
+	layer: "transformer.layer.%d.",
+	query: "attention.q_lin", key: "attention.k_lin", value: "attention.v_lin",
 	output: "attention.out_lin", attentionNorm: "sa_layer_norm",
 	expand: "ffn.lin1", contract: "ffn.lin2", outputNorm: "output_layer_norm",
 	pooler: "pre_classifier", classifier: "classifier",

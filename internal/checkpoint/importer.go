@@ -52,11 +52,6 @@ func (im *importer) move(to, from string, dims ...int) bool {
 	return false
 }
 
-func (im *importer) norm(to, from string, dim int) {
-	im.move(to+"/gain", from+".weight", dim)
-	im.move(to+"/bias", from+".bias", dim)
-}
-
 func (im *importer) dense(to, from string, in, out int) {
 	if im.move(to+"/weight", from+".weight", out, in) {
 		t := im.taken[to+"/weight"]

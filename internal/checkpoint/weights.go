@@ -25,7 +25,7 @@ func (c *Checkpoint) Weights(ctx context.Context) (map[string]safetensors.Tensor
 func (c *Checkpoint) convert(original tensors) (tensors, error) {
 	f := families[c.Shape.Family]
 	im := newImporter(original, f.prefix)
-	importEncoder(im, f, c.Shape)
+	mapEncoder(im, f, c.Shape)
 	importClassifier(im, f, c.Shape, len(c.Labels))
 	if c.untied {
 		im.drop(f.transform+".", f.finalNorm+".")
@@ -38,26 +38,37 @@ func (c *Checkpoint) convert(original tensors) (tensors, error) {
 	return im.finish()
 }
 
-func importEncoder(im *importer, f family, s Shape) {
-	im.move("words", "embeddings.word_embeddings.weight", s.Vocabulary, s.EmbeddingDim)
-	im.move("encoder/positions", "embeddings.position_embeddings.weight", s.Positions, s.EmbeddingDim)
+// A mapper moves weights between our names and a family's, one way or the other.
+type mapper interface {
+	move(ours, theirs string, dims ...int) bool
+	dense(ours, theirs string, in, out int)
+}
+
+func mapNorm(m mapper, ours, theirs string, dim int) {
+	m.move(ours+"/gain", theirs+".weight", dim)
+	m.move(ours+"/bias", theirs+".bias", dim)
+}
+
+func mapEncoder(m mapper, f family, s Shape) {
+	m.move("words", "embeddings.word_embeddings.weight", s.Vocabulary, s.EmbeddingDim)
+	m.move("encoder/positions", "embeddings.position_embeddings.weight", s.Positions, s.EmbeddingDim)
 	if s.Segments > 0 {
-		im.move("encoder/segments", "embeddings.token_type_embeddings.weight", s.Segments, s.EmbeddingDim)
+		m.move("encoder/segments", "embeddings.token_type_embeddings.weight", s.Segments, s.EmbeddingDim)
 	}
-	im.norm("encoder/norm", "embeddings.LayerNorm", s.EmbeddingDim)
+	mapNorm(m, "encoder/norm", "embeddings.LayerNorm", s.EmbeddingDim)
 	if f.project != "" {
-		im.dense("encoder/project", f.project, s.EmbeddingDim, s.Dim)
+		m.dense("encoder/project", f.project, s.EmbeddingDim, s.Dim)
 	}
 	for n := range s.Layers {
-		to, from := fmt.Sprintf("encoder/layer_%d/", n), fmt.Sprintf(f.layer, n)
-		im.dense(to+"query", from+f.query, s.Dim, s.Dim)
-		im.dense(to+"key", from+f.key, s.Dim, s.Dim)
-		im.dense(to+"value", from+f.value, s.Dim, s.Dim)
-		im.dense(to+"output", from+f.output, s.Dim, s.Dim)
-		im.norm(to+"attention_norm", from+f.attentionNorm, s.Dim)
-		im.dense(to+"expand", from+f.expand, s.Dim, s.Inner)
-		im.dense(to+"contract", from+f.contract, s.Inner, s.Dim)
-		im.norm(to+"output_norm", from+f.outputNorm, s.Dim)
+		ours, theirs := fmt.Sprintf("encoder/layer_%d/", n), fmt.Sprintf(f.layer, n)
+		m.dense(ours+"query", theirs+f.query, s.Dim, s.Dim)
+		m.dense(ours+"key", theirs+f.key, s.Dim, s.Dim)
+		m.dense(ours+"value", theirs+f.value, s.Dim, s.Dim)
+		m.dense(ours+"output", theirs+f.output, s.Dim, s.Dim)
+		mapNorm(m, ours+"attention_norm", theirs+f.attentionNorm, s.Dim)
+		m.dense(ours+"expand", theirs+f.expand, s.Dim, s.Inner)
+		m.dense(ours+"contract", theirs+f.contract, s.Inner, s.Dim)
+		mapNorm(m, ours+"output_norm", theirs+f.outputNorm, s.Dim)
 		if s.SharedLayers {
 			break
 		}
@@ -77,7 +88,7 @@ func importClassifier(im *importer, f family, s Shape, classes int) {
 
 func importMaskedLM(im *importer, f family, s Shape) {
 	im.dense("masked_lm/transform", f.transform, s.Dim, s.EmbeddingDim)
-	im.norm("masked_lm/norm", f.finalNorm, s.EmbeddingDim)
+	mapNorm(im, "masked_lm/norm", f.finalNorm, s.EmbeddingDim)
 	bias := max(0, slices.IndexFunc(f.wordBias, func(name string) bool { return im.has(name) }))
 	im.move("masked_lm/bias", f.wordBias[bias], s.Vocabulary)
 }

@@ -42,6 +42,10 @@ A sentiment classifier trained with sentizoo. {{text .Config.Description}}
 `
 
 func (m *Model) writeCard(w io.Writer) error {
+	if m.Card != "" {
+		_, err := io.WriteString(w, m.Card)
+		return err
+	}
 	text := func(s string) string { return markdown.Replace(html.EscapeString(s)) }
 	list := func(items []string) string { return text(strings.Join(items, ", ")) }
 	return template.Must(template.New("card").Funcs(template.FuncMap{"text": text, "list": list}).Parse(card)).Execute(w, m)

@@ -11,13 +11,16 @@ import (
 
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/internal/safetensors"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
 // A Model is a config with its vocabularies and weights. Once trained, it is safe for concurrent use.
 type Model struct {
-	Config *config.Config
-	Record Record
+	Config    *config.Config
+	Record    Record
+	Precision safetensors.Precision // that it was loaded from
+	Card      string                // replaces the card that Save would write
 
 	files    map[registry.Ref]map[string][]byte // each input's vocabulary, as it is saved
 	encoders map[registry.Ref]registry.Encoder
@@ -34,7 +37,7 @@ type Model struct {
 
 func newModel(c *config.Config, backend string) *Model {
 	return &Model{
-		Config: c, backendName: backend, weights: newStore(),
+		Config: c, Precision: safetensors.Float32, backendName: backend, weights: newStore(),
 		files:    map[registry.Ref]map[string][]byte{},
 		encoders: map[registry.Ref]registry.Encoder{},
 		readers:  map[string]*program{},

@@ -72,7 +72,7 @@ func Load(fsys fs.FS, backend string) (_ *Model, err error) {
 		return nil, fmt.Errorf("%s: %w", configFile, err)
 	}
 	m := newModel(c, backend)
-	if m.Record, m.sealed = saved.Record, true; !slices.Equal(saved.Labels, m.Classes()) {
+	if m.Record, m.Precision, m.sealed = saved.Record, saved.Precision, true; !slices.Equal(saved.Labels, m.Classes()) {
 		return nil, fmt.Errorf("the labels in %s are not those in %s", folder.ManifestFile, configFile)
 	}
 	if t := m.Temperature(); t <= 0 {

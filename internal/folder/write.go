@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -48,8 +49,35 @@ func CheckDestination(dir string, overwrite bool) error {
 	})
 }
 
-// Write creates the folder whole or not at all. It fills in the listing, which manifest embeds.
+// Write creates a model's folder whole or not at all. It fills in the listing, which manifest embeds.
 func Write(dir string, overwrite bool, files map[string]Content, listing *Listing, manifest any) error {
+	return stage(dir, func(fresh string) (err error) {
+		*listing = Listing{Format: Format}
+		if listing.Files, err = writeFiles(fresh, files); err != nil {
+			return err
+		}
+		delete(listing.Files, CardFile) // the card is for people to edit
+		text, err := json.MarshalIndent(manifest, "", "  ")
+		if err != nil {
+			return err
+		}
+		return cmp.Or(atomicfile.WriteBytes(filepath.Join(fresh, ManifestFile), append(text, '\n')), CheckDestination(dir, overwrite))
+	})
+}
+
+// WriteNew creates a folder of plain files, whole or not at all. It replaces nothing.
+func WriteNew(dir string, files map[string]Content) error {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s already exists; choose a new or empty folder", dir)
+	}
+	return stage(dir, func(fresh string) error {
+		_, err := writeFiles(fresh, files)
+		return err
+	})
+}
+
+// stage has a folder filled beside dir, and then puts it in dir's place.
+func stage(dir string, fill func(fresh string) error) error {
 	if target, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = target
 	}
@@ -65,25 +93,11 @@ func Write(dir string, overwrite bool, files map[string]Content, listing *Listin
 		return err
 	}
 	defer os.RemoveAll(staging)
-	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
-	*listing = Listing{Format: Format, Files: map[string]string{}}
-	for name, content := range files {
-		if listing.Files[name], err = writeFile(filepath.Join(fresh, name), content); err != nil {
-			return err
-		}
-	}
-	delete(listing.Files, CardFile) // the card is for people to edit
-	text, err := json.MarshalIndent(manifest, "", "  ")
-	if err != nil {
+	fresh := filepath.Join(staging, "new")
+	if err := fill(fresh); err != nil {
 		return err
 	}
-	if _, err := writeFile(filepath.Join(fresh, ManifestFile), Bytes(append(text, '\n'))); err != nil {
-		return err
-	}
-	if err := CheckDestination(dir, overwrite); err != nil {
-		return err
-	}
-	return replace(dir, fresh, old)
+	return replace(dir, fresh, filepath.Join(staging, "old"))
 }
 
 // replaceInTwoSteps moves what is at dir out of the way, and puts it back if fresh cannot follow.
@@ -98,8 +112,14 @@ func replaceInTwoSteps(dir, fresh, old string) error {
 	return err
 }
 
-func writeFile(path string, content Content) (checksum string, err error) {
-	h := sha256.New()
-	err = atomicfile.Write(path, 0o644, func(w io.Writer) error { return content(io.MultiWriter(w, h)) })
-	return fmt.Sprintf("%x", h.Sum(nil)), err
+func writeFiles(dir string, files map[string]Content) (checksums map[string]string, err error) {
+	checksums = map[string]string{}
+	for name, content := range files {
+		h := sha256.New()
+		if err := atomicfile.Write(filepath.Join(dir, name), 0o644, func(w io.Writer) error { return content(io.MultiWriter(w, h)) }); err != nil {
+			return nil, err
+		}
+		checksums[name] = fmt.Sprintf("%x", h.Sum(nil))
+	}
+	return checksums, nil
 }

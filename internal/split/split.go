@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/parallel"
@@ -18,7 +19,7 @@ import (
 func Fingerprint(text string) uint64 {
 	h := uint64(14695981039346656037)
 	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) {
+		if counts(r) {
 			h = (h ^ uint64(unicode.ToLower(r))) * 1099511628211
 		}
 	}
@@ -32,13 +33,30 @@ func Fingerprints(rows []data.Row) []uint64 {
 	return fingerprints
 }
 
-// Without returns the rows whose text is not among those of others.
+// ending is the number of letters at the end of a text that identify it, since a copy may have a title.
+const ending = 48
+
+// Without returns the rows whose text is not among those of others, and does not end as one of them does.
 func Without(rows, others []data.Row) []data.Row {
-	unwanted := map[uint64]bool{}
-	for _, f := range Fingerprints(others) {
-		unwanted[f] = true
+	key := func(text string) uint64 {
+		start := len(text)
+		for letters := 0; start > 0 && letters < ending; {
+			r, size := utf8.DecodeLastRuneInString(text[:start])
+			if start -= size; counts(r) {
+				letters++
+			}
+		}
+		return Fingerprint(text[start:])
 	}
-	return slices.DeleteFunc(slices.Clone(rows), func(row data.Row) bool { return unwanted[Fingerprint(row.Text)] })
+	unwanted := map[uint64]bool{}
+	for _, row := range others {
+		unwanted[key(row.Text)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row data.Row) bool { return unwanted[key(row.Text)] })
+}
+
+func counts(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r)
 }
 
 // strata returns, for each label in each domain, its texts in random order, each as the rows that have it.

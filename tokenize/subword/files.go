@@ -1,10 +1,12 @@
 package subword
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,6 +50,21 @@ func Files(ctx context.Context, repo *hub.Repo) (map[string][]byte, error) {
 		files[name] = content
 	}
 	return files, nil
+}
+
+// Export returns a tokenizer's files with the length that transformers is to cut texts to, and whether
+// it is a Unigram tokenizer.
+func Export(files map[string][]byte, maxLen int) (exported map[string][]byte, unigram bool, err error) {
+	var s struct {
+		Model struct{ Vocab json.RawMessage } // a list of pieces with scores, or else a map
+	}
+	settings := map[string]any{}
+	if err := errors.Join(decodeFile(files, tokenizerFile, &s), decodeFile(files, configFile, &settings)); err != nil {
+		return nil, false, err
+	}
+	exported, settings["model_max_length"] = maps.Clone(files), maxLen
+	exported[configFile], err = json.MarshalIndent(settings, "", "  ")
+	return exported, bytes.HasPrefix(s.Model.Vocab, []byte("[")), err
 }
 
 // decodeFile decodes a JSON file, if it is there.

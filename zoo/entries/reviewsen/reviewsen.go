@@ -5,7 +5,6 @@ package reviewsen
 
 import (
 	"embed"
-	"io/fs"
 
 	"github.com/sentizoo/sentizoo/zoo"
 )
@@ -13,10 +12,4 @@ import (
 //go:embed model
 var files embed.FS
 
-func init() {
-	model, err := fs.Sub(files, "model")
-	if err != nil {
-		panic(err) // the name is well formed
-	}
-	zoo.Embed("reviews-en", model)
-}
+func init() { zoo.Embed("reviews-en", files) }
