@@ -6,7 +6,7 @@ PLUGIN_WHEEL := xla-cpu-pjrt==0.0.1
 PLUGIN_SHA256 := 55837b6b7b47daa717f2d9a5a03563ea0ceaa338d06a81a1e2d3f060d960decc
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: all build plugin install-plugin demo test test-cuda lint generate reviews-en clean
+.PHONY: all build plugin install-plugin demo test test-cuda test-race test-slurm test-install cross dist lint generate entries clean
 
 all: build plugin
 
@@ -42,6 +42,28 @@ test-cuda: all
 	go test -count=1 -timeout=2h ./registry/... ./backbones/... ./heads/...
 	go test -count=1 -timeout=2h ./zoo -run TestEveryConfig -backends=cpu,cuda
 
+test-race: all
+	go test -race ./internal/serve ./zoo -run 'Concurrent|Load|Batch'
+
+# Needs root, and: apt-get install slurmctld slurmd slurm-client munge
+test-slurm: build
+	scripts/test_slurm.sh
+
+test-install: dist
+	scripts/test_install.sh
+
+cross:
+	for target in darwin/arm64 windows/amd64 linux/arm64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build ./zoo/... ./cmd/... || exit; done
+
+RELEASE = sentizoo-$(shell git describe --tags --always)-$(shell go env GOOS)-$(shell go env GOARCH)
+dist:
+	rm -rf dist
+	go build -ldflags='-s -w' -o dist/$(RELEASE)/sentizoo ./cmd/sentizoo
+	cp -r LICENSE README.md CHANGELOG.md docs examples dist/$(RELEASE)
+	tar czf dist/$(RELEASE).tar.gz -C dist $(RELEASE)
+	rm -r dist/$(RELEASE)
+
 lint: .tools/golangci-lint .tools/python/bin/mypy
 	go vet ./...
 	.tools/golangci-lint run
@@ -55,9 +77,10 @@ lint: .tools/golangci-lint .tools/python/bin/mypy
 	python3 -m venv .tools/python
 	.tools/python/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
 
-# The reference page and the JSON Schema.
+# The reference page, the JSON Schema, and the pages that hold figures.
 generate:
 	go test ./internal/config -run TestGeneratedFilesAreCurrent -update
+	go run ./benchmarks/publish
 
 # Trains the embedded model again, and keeps its card.
 reviews-en: all
@@ -66,4 +89,4 @@ reviews-en: all
 	cp -r bin/reviews-en/. zoo/entries/reviewsen/model
 
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools

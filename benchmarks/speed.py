@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time sentizoo beside torch_peer.py on FDU-MTL's training reviews, and write results/speed-MODEL.json.
 
-  speed.py textcnn|dam|start|HUB_MODEL_ID [--rows N] [--usual-rows N]
+  speed.py textcnn|dam|start|HUB_MODEL_ID [--rows TRAIN PREDICT] [--device cuda --epochs 5]
 
 Run it on an idle machine, with a Python that has torch and transformers. sentizoo is timed as a whole
 process: starting, loading, tokenising, compiling, and saving or printing. The peer is timed by its own
@@ -10,68 +10,40 @@ clock, which leaves out its imports and the building of its model and vocabulary
 
 import argparse
 import json
-import os
-import platform
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-HERE = Path(__file__).resolve().parent
-SENTIZOO = HERE.parent / "bin" / "sentizoo"
+from timing import HERE, SENTIZOO, record, timed, write_reviews
 
 
-def timed(*command: str | Path) -> tuple[float, int, bytes]:
-    """Run a command, and return its seconds, its peak memory in MB, and the end of its output."""
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, env=os.environ | {"SENTIZOO_CACHE": ""})
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"failed: {command}")
-        output.seek(max(0, output.tell() - 1000))
-        return seconds, round(usage.ru_maxrss * 1024 / 1e6), output.read()
-
-
-def write_reviews(folder: Path, rows: int | None) -> int:
-    """Write the same shuffled reviews for both sides, and return how many."""
-    printed = subprocess.check_output([SENTIZOO, "predict", "fdu-mtl:train", "--format", "jsonl"])
-    reviews = [json.loads(line)["input"] for line in printed.splitlines()]
-    random.Random(0).shuffle(reviews)
-    reviews = reviews[:rows]
-    (folder / "peer.tsv").write_text("".join(f"{int(r['label'] == 'positive')}\t{r['text']}\n" for r in reviews))
-    (folder / "reviews.jsonl").write_text("".join(json.dumps(r) + "\n" for r in reviews))
-    return len(reviews)
-
-
-def compare(model: str, job: str, rows: int | None, usual_rows: int, folder: Path) -> dict[str, Any]:
+def compare(o: argparse.Namespace, job: str, rows: int | None, usual_rows: int, folder: Path) -> dict[str, Any]:
     """Time one job on both sides. Predicting uses the model that training left in the folder."""
     count = write_reviews(folder, rows)
     data, saved = folder / "reviews.jsonl", folder / "model"
     command: list[str | Path] = ["predict", "--model", saved, data, "--format", "jsonl"]
-    batch = "16" if job == "train" and "/" in model else "64"  # as in the configs
+    batch = "16" if job == "train" and "/" in o.model and o.device == "cpu" else "64"
+    epochs = o.epochs if job == "train" else 1
     if job == "train":
-        command = ["train", model, "--data", data, "--out", saved, "--epochs", "1", "--set", "data.train.validation=0"]
-        command += ["--set", f"stages.fit.batch={batch}"]
-        if "/" in model:  # like the peer, it then reads at most 512 tokens of a text
-            command[1:2] = ["roberta", "--set", f"checkpoint={model}", "--set", "inputs.pieces.windows=1"]
-    seconds, memory, _ = timed(SENTIZOO, *command, "--backend", "cpu")
-    result: dict[str, Any] = {"sentizoo": {"rows": count, "texts_per_second": round(count / seconds, 1), "peak_mb": memory}}
-    if job == "predict":
-        result["tokenize_share"] = round(timed(SENTIZOO, "tokenize", "--model", saved, data)[0] / seconds, 3)
-    for name, flags in {"tuned": ["--tuned"], "usual": ["--rows", str(usual_rows)]}.items():
-        if name == "tuned" or usual_rows:
-            peer_command = [str(HERE / "torch_peer.py"), model, job, str(folder / "peer.tsv"), "--batch", batch]
-            _, memory, output = timed(sys.executable, *peer_command, *flags)
-            peer = json.loads(output.splitlines()[-1])
-            result[name] = {"rows": peer["rows"], "texts_per_second": peer["texts_per_second"], "peak_mb": memory}
-            result[name]["ratio"] = round(count / seconds / peer["texts_per_second"], 2)
+        command = ["train", o.model, "--data", data, "--out", saved, "--epochs", str(epochs), "--set", "data.train.validation=0"]
+        command += ["--set", f"stages.fit.batch={batch}", *(f"--set={change}" for change in o.set)]
+        if "/" in o.model:  # like the peer, it then reads at most 512 tokens of a text
+            command[1:2] = ["roberta", "--set", f"checkpoint={o.model}", "--set", "inputs.pieces.windows=1"]
+    seconds, memory, _ = timed(SENTIZOO, *command, "--backend", o.device)
+    speed = epochs * count / seconds
+    result: dict[str, Any] = {"sentizoo": {"rows": count, "texts_per_second": round(speed, 1), "peak_mb": memory}}
+    peers = {"tuned": ["--tuned", *(["--rows", str(o.peer_rows)] if o.peer_rows else ["--epochs", str(epochs)])]}
+    if usual_rows:
+        peers["usual"] = ["--rows", str(usual_rows)]
+    for name, flags in peers.items():
+        _, memory, output = timed(sys.executable, HERE / "torch_peer.py", o.model, job, folder / "peer.tsv", "--batch", batch, "--device", o.device, *flags)
+        peer = json.loads(output.splitlines()[-1])
+        ratio = round(speed / peer["texts_per_second"], 2)
+        result[name] = {"rows": peer["rows"], "texts_per_second": peer["texts_per_second"], "peak_mb": memory, "ratio": ratio}
     print(job, json.dumps(result), flush=True)
     return result
 
@@ -80,24 +52,27 @@ def main() -> None:
     """Run one comparison, and record it."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("model")
-    parser.add_argument("--rows", type=int, nargs=2, default=[None, None], metavar=("TRAIN", "PREDICT"), help="default: all")
+    parser.add_argument("--rows", type=int, nargs=2, default=[None, None], metavar=("TRAIN", "PREDICT"), help="default: all; 0 skips predicting")
+    parser.add_argument("--peer-rows", type=int, help="times the tuned peer for one epoch on only this many")
     parser.add_argument("--usual-rows", type=int, nargs=2, default=[0, 0], metavar=("TRAIN", "PREDICT"), help="for the untuned peer")
-    options = parser.parse_args()
-    processor = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name"))
-    result: dict[str, Any] = {
-        "command": " ".join(["benchmarks/speed.py", *sys.argv[1:]]),
-        "machine": f"{processor.split(': ')[1]}, {os.cpu_count()} cores, {platform.machine()}",
-    }
-    if options.model == "start":
+    parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"])
+    parser.add_argument("--epochs", type=int, default=1)
+    parser.add_argument("--set", action="append", default=[], help="changes sentizoo's config")
+    o = parser.parse_args()
+    name = Path(o.model).name
+    result: dict[str, Any] = {}
+    if o.model == "start":
         times = [1000 * timed(SENTIZOO, "predict", "--text", "Stopped working after a week.")[0] for _ in range(21)]
         result["milliseconds"] = {"median": round(statistics.median(times)), "slowest": round(max(times))}
-        print(result["milliseconds"])
     else:
         result["torch"] = version("torch")
+        if o.device == "cuda":
+            name, result["gpu"] = f"{name}-cuda", subprocess.check_output(["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"], text=True).strip()
         with tempfile.TemporaryDirectory() as folder:
-            for job, rows, usual_rows in zip(["train", "predict"], options.rows, options.usual_rows, strict=True):
-                result[job] = compare(options.model, job, rows, usual_rows, Path(folder))
-    (HERE / "results" / f"speed-{Path(options.model).name}.json").write_text(json.dumps(result, indent=1) + "\n")
+            for job, rows, usual_rows in zip(["train", "predict"], o.rows, o.usual_rows, strict=True):
+                if rows != 0:
+                    result[job] = compare(o, job, rows, usual_rows, Path(folder))
+    record(name, result)
 
 
 if __name__ == "__main__":

@@ -11,3 +11,5 @@ stages:
     select: last
     losses:
       label: {balance: true}
+      align: {weight: 0.001}
+      attention: {mode: align}

@@ -19,7 +19,7 @@ type AttentionDistribution struct {
 
 func init() {
 	registry.Register(registry.Losses, "attention_distribution", "SDA's distribution loss on category attention. Needs no labels.",
-		func() registry.Loss { return &AttentionDistribution{Of: "can", Against: "target", Mode: "align"} })
+		func() registry.Loss { return &AttentionDistribution{Of: "can", Against: "target", Mode: "separate"} })
 }
 
 // Loss is a scalar.

@@ -2,6 +2,7 @@ package heads
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gomlx/compute/dtypes"
@@ -69,9 +70,8 @@ var targetStart = registry.Normal(0.1)
 
 // sourceMemory reads each word as a text of its own, so that it serves any backbone: [classes × M, dim].
 func (c *CategoryAttention) sourceMemory(p registry.Pass) *Node {
-	ids := c.ids()
-	words := p.Rewritten("memory", func(b *registry.Batch) *registry.Batch { return b.Words(ids) })
-	return Slice(registry.Joined(words, p.Inputs()).States(), AxisRange(0, len(ids)))
+	words := p.Rewritten("memory", func(b *registry.Batch) *registry.Batch { return b.Words(slices.Concat(c.Words...)) })
+	return Slice(registry.Joined(words, p.Inputs()).States(), AxisRange(0, len(c.Words)*c.Memory))
 }
 
 // attend returns each class's attention, the mean over its matched words: [tokens, classes].
@@ -90,6 +90,8 @@ func (c *CategoryAttention) attend(p registry.Pass, x registry.Value, memory *No
 func (c *CategoryAttention) match(similarity *Node) *Node {
 	similarity = Reshape(similarity, -1, len(c.Words), c.Memory)
 	place := ConvertDType(IotaLike(similarity, 2), dtypes.Int32)
+	// Words that a text holds all have the cosine 1. The first of them wins, whatever the rounding.
+	similarity = Sub(similarity, MulScalar(IotaLike(similarity, 2), 1e-5))
 	var matched []*Node
 	for range min(c.Match, c.Memory) {
 		best := InsertAxes(ArgMax(similarity, -1, dtypes.Int32), -1)

@@ -14,8 +14,6 @@ import (
 
 // These methods fill the category memory, and read it out.
 
-func (c *CategoryAttention) ids() []int32 { return slices.Concat(c.Words...) }
-
 // Prepare picks each class's words by equation 1, one class against the rest, with add-one smoothing.
 func (c *CategoryAttention) Prepare(ctx context.Context, h registry.Host) error {
 	input, encoder := h.Source(h.Self())

@@ -157,7 +157,7 @@ func (r *Results) significance(a, b Series) (p float64, ok bool) {
 func (s Series) rightness(task string, fold int) (shares []float64) {
 	seeds := 0.0
 	for _, c := range s.Cells {
-		if c.Task != task || c.Fold != fold || c.Error != "" || shares != nil && len(shares) != c.Rows {
+		if c.Task != task || c.Fold != fold || c.Right == nil || shares != nil && len(shares) != c.Rows {
 			continue
 		}
 		if seeds++; shares == nil {

@@ -33,9 +33,15 @@ func Fails(t testing.TB, err error, words ...string) {
 	if err == nil {
 		t.Fatalf("got no error, want one with %q", words)
 	}
+	Holds(t, err.Error(), words...)
+}
+
+// Holds wants a text that holds each of the given words.
+func Holds(t testing.TB, text string, words ...string) {
+	t.Helper()
 	for _, word := range words {
-		if !strings.Contains(err.Error(), word) {
-			t.Errorf("the error lacks %q: %v", word, err)
+		if !strings.Contains(text, word) {
+			t.Errorf("%q is not in: %s", word, text)
 		}
 	}
 }

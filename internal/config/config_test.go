@@ -122,3 +122,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestLimits(t *testing.T) {
+	for source, want := range map[string]string{
+		"name: " + strings.Repeat("{a: ", 5000) + strings.Repeat("}", 5000): "more than 32 deep",
+		strings.Repeat("# padding\n", 1<<17):                                "over the limit",
+	} {
+		_, err := config.Parse([]byte(source))
+		check.Fails(t, err, want)
+	}
+}

@@ -22,6 +22,7 @@ import (
 const (
 	MaxBytes   = 1 << 20
 	maxExtends = 16
+	maxDepth   = 32 // of maps and lists
 )
 
 // Load reads a built-in config or a file, applies overrides of the form key=value, and checks it.
@@ -121,6 +122,13 @@ func readFile(path string) ([]byte, error) {
 
 // parse returns a file's settings, and the config that it extends.
 func parse(source []byte) (edits []edit, parent string, err error) {
+	if len(source) > MaxBytes {
+		return nil, "", fmt.Errorf("the config is over the limit of %d bytes", MaxBytes)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(source, &document); err == nil && deeperThan(&document, maxDepth) {
+		return nil, "", fmt.Errorf("the config is nested more than %d deep", maxDepth)
+	}
 	v := viper.New()
 	v.SetConfigType("yaml")
 	if err := v.ReadConfig(bytes.NewReader(source)); err != nil {
@@ -134,6 +142,10 @@ func parse(source []byte) (edits []edit, parent string, err error) {
 		}
 	}
 	return edits, parent, nil
+}
+
+func deeperThan(node *yaml.Node, depth int) bool {
+	return depth < 0 || slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return deeperThan(child, depth-1) })
 }
 
 func parseOverride(override string) (edit, error) {

@@ -9,3 +9,8 @@ func replace(dir, fresh, old string) error {
 	}
 	return replaceInTwoSteps(dir, fresh, old)
 }
+
+func isMountPoint(dir string) bool {
+	var info unix.Statx_t
+	return unix.Statx(unix.AT_FDCWD, dir, 0, 0, &info) == nil && info.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0
+}

@@ -28,6 +28,9 @@ func Bytes(b []byte) Content {
 // CheckDestination says why a model cannot be written to dir. It must be new or empty or, with
 // overwrite, hold a saved model and nothing else.
 func CheckDestination(dir string, overwrite bool) error {
+	if isMountPoint(dir) {
+		return fmt.Errorf("%s is a mount point, which a model cannot be moved onto; choose a folder inside it", dir)
+	}
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil

@@ -20,7 +20,7 @@ func TestHoldOutIsStratifiedAndKeepsCopiesTogether(t *testing.T) {
 		rows = append(rows, data.Row{Text: text, Domain: fmt.Sprint(i / 600), Label: fmt.Sprint(i%600 < 200)})
 	}
 	training, validation := HoldOut(rows, 0.1, random(1))
-	check.Equal(t, "all rows, once", slices.Sorted(slices.Values(slices.Concat(training, validation))), count(1200))
+	check.Equal(t, "all rows, once", []int{len(training) + len(validation), len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(training, validation)))))}, []int{1200, 1200})
 	strata := map[string]int{}
 	for _, i := range validation {
 		if strata[rows[i].Domain+rows[i].Label]++; !slices.Contains(validation, i^1) {
