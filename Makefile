@@ -82,11 +82,13 @@ generate:
 	go test ./internal/config -run TestGeneratedFilesAreCurrent -update
 	go run ./benchmarks/publish
 
-# Trains the embedded model again, and keeps its card.
-reviews-en: all
-	bin/sentizoo train reviews-en --data fdu-mtl:train --precision int8 --out bin/reviews-en --overwrite
-	rm bin/reviews-en/README.md
-	cp -r bin/reviews-en/. zoo/entries/reviewsen/model
+# Trains the embedded models again, scores them, and writes their cards.
+VECTORS = glove.840B.300d
+entries: all
+	rm -f benchmarks/results/entry-*.json
+	benchmarks/measure.py 'entry-*' --models bin/entries --vectors $(VECTORS)
+	for model in bin/entries/entry-*; do cp -r $$model/. zoo/entries/$$(echo $${model##*entry-} | tr -d -)/model; done
+	$(MAKE) generate
 
 clean:
 	rm -rf bin dist .tools

@@ -29,37 +29,28 @@ func newGrams(order, buckets int, encoder registry.Encoder) *grams {
 // of returns the distinct buckets of a text's n-grams, leaving out those with an unknown token.
 // Saved models depend on this hash.
 func (g *grams) of(ids []int32) []int32 {
-	buckets := make([]int32, 0, len(ids)*g.order)
-	size := 2 << bits.Len(uint(cap(buckets)))
+	buckets, n := make([]int32, len(ids)*g.order), 0
+	size := 4 << bits.Len(uint(len(buckets))) // so empty that a search seldom takes a second step
 	g.seen = slices.Grow(g.seen[:0], size)[:size]
-	clear(g.seen)
+	seen, scale, unknown := g.seen, uint64(g.buckets), g.unknown
+	clear(seen)
 	for start := range ids {
 		hash := uint64(0)
 		for _, id := range ids[start:min(start+g.order, len(ids))] {
-			if id == g.unknown {
+			if id == unknown {
 				break
 			}
 			hash = (bits.RotateLeft64(hash, 29) + uint64(id) + 1) * 0x9e3779b97f4a7c15
-			if bucket := int32((hash >> 32) * uint64(g.buckets) >> 32); g.add(bucket) {
-				buckets = append(buckets, bucket)
+			mark := int32((hash>>32)*scale>>32) + 1 // the bucket, counted from 1
+			slot := int(mark) & (len(seen) - 1)
+			for min(uint32(seen[slot]), uint32(seen[slot]^mark)) != 0 { // neither empty nor this one
+				slot = (slot + 1) & (len(seen) - 1)
 			}
+			// Whether an n-gram is new cannot be predicted, so there is no branch on it.
+			buckets[n], n, seen[slot] = mark-1, n+int(uint32(seen[slot]-1)>>31), mark
 		}
 	}
-	return buckets
-}
-
-// add reports whether the bucket is new in the text.
-func (g *grams) add(bucket int32) bool {
-	for i := int(bucket); ; i++ {
-		slot := &g.seen[i&(len(g.seen)-1)]
-		if *slot == bucket+1 {
-			return false
-		}
-		if *slot == 0 {
-			*slot = bucket + 1
-			return true
-		}
-	}
+	return buckets[:n]
 }
 
 // A census counts, for each class, the texts that hold each bucket.

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"math"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -45,6 +48,9 @@ func (n *NGrams) Classifiers() []registry.Ref { return []registry.Ref{n.Of} }
 // Forms reads ids and gives one vector per text.
 func (n *NGrams) Forms() (reads, gives registry.Form) { return registry.IDs, registry.Pooled }
 
+// Batching keeps the bags in the cache.
+func (n *NGrams) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 15} }
+
 // Forward sums each bag on the host. The table starts at zero, so an n-gram that training never saw
 // says nothing.
 func (n *NGrams) Forward(p registry.Pass, x registry.Value) registry.Value {
@@ -67,18 +73,18 @@ func (n *NGrams) Forward(p registry.Pass, x registry.Value) registry.Value {
 
 // weigh gives each bucket its importance, or 1 if there is none.
 func weigh(buckets []int32, importance []float32, normalize bool) registry.Bag {
-	weights, square := make([]float32, len(buckets)), float32(1e-12)
-	for i, bucket := range buckets {
-		if weights[i] = 1; importance != nil {
+	weights := make([]float32, len(buckets))
+	if importance == nil {
+		for i := range weights {
+			weights[i] = 1
+		}
+	} else {
+		for i, bucket := range buckets {
 			weights[i] = importance[bucket]
 		}
-		square += weights[i] * weights[i]
 	}
 	if normalize {
-		scale := float32(1 / math.Sqrt(float64(square)))
-		for i := range weights {
-			weights[i] *= scale
-		}
+		blas32.Scal(float32(1/math.Sqrt(float64(nn.Inner(weights, weights)+1e-12))), blas32.Vector{N: len(weights), Inc: 1, Data: weights})
 	}
 	return registry.Bag{IDs: buckets, Weights: weights}
 }

@@ -13,35 +13,44 @@ import json
 import shlex
 import subprocess
 import tempfile
+import time
 import tomllib
 from pathlib import Path
 from typing import Any
 
-HERE = Path(__file__).resolve().parent
-KEPT = ("rows", "accuracy", "macro_f1", "overlap", "unseen", "domains")
+from timing import HERE, SENTIZOO, read
+
+KEPT = ("rows", "accuracy", "macro_f1", "overlap", "unseen", "domains", "calibration_error")
+
+
+def score(model: str | Path, test: str, rows: int | None, sentizoo: str) -> dict[str, Any]:
+    """Score a model on a test set, or on some of its rows."""
+    data, *flags = shlex.split(test)
+    sample = "".join(json.dumps(row) + "\n" for row in read(data)[:rows]) if rows else None
+    start = time.perf_counter()
+    printed = subprocess.check_output([sentizoo, "eval", "--json", "--model", model, "-" if rows else data, *flags], input=sample, text=True)
+    return {key: value for key, value in json.loads(printed).items() if key in KEPT} | {"seconds": round(time.perf_counter() - start, 1)}
 
 
 def measure(name: str, run: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
-    """Train one run, and score it on each of its test sets."""
-    model = Path(options.models) / name
-    command = " ".join(run["train"].split())
-    arguments = [word.replace("VECTORS", options.vectors).replace("MODELS", str(options.models)) for word in shlex.split(command)]
-    subprocess.run([options.sentizoo, "train", *arguments, "--out", model, "--overwrite"], check=True)
-    manifest = json.loads((model / "manifest.json").read_text())
-    tests = {}
-    for test in run["test"]:
-        scored = subprocess.check_output([options.sentizoo, "eval", "--json", "--model", model, *shlex.split(test)])
-        tests[test] = {key: value for key, value in json.loads(scored).items() if key in KEPT}
-    return {"command": f"sentizoo train {command}", "data": manifest["data"], "stages": manifest["stages"], "tests": tests}
+    """Train one run, unless it names a model, and score it on each of its test sets."""
+    model, result = run.get("model", Path(options.models) / name), {}
+    if "train" in run:
+        command = " ".join(run["train"].split())
+        arguments = [word.replace("VECTORS", options.vectors).replace("MODELS", str(options.models)) for word in shlex.split(command)]
+        subprocess.run([options.sentizoo, "train", *arguments, "--out", model, "--overwrite"], check=True)
+        manifest = json.loads((model / "manifest.json").read_text())
+        result = {"command": f"sentizoo train {command}", "data": manifest["data"], "stages": manifest["stages"]}
+    return result | {"tests": {test: score(model, test, run.get("rows"), options.sentizoo) for test in run["test"]}}
 
 
 def main() -> None:
     """Run whatever matches the patterns, in their order."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("patterns", nargs="+")
-    parser.add_argument("--vectors", default="vectors.txt", help="the word vectors that runs call VECTORS")
+    parser.add_argument("--vectors", default="glove.840B.300d", help="the word vectors that runs call VECTORS")
     parser.add_argument("--models", default=Path(tempfile.gettempdir()) / "sentizoo-models", help="the folder that runs call MODELS")
-    parser.add_argument("--sentizoo", default=HERE.parent / "bin" / "sentizoo")
+    parser.add_argument("--sentizoo", default=SENTIZOO)
     options = parser.parse_args()
     for pattern in options.patterns:
         runs = tomllib.loads((HERE / "runs.toml").read_text())

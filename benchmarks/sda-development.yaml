@@ -9,5 +9,5 @@ data:
 tasks: {protocol: pairs, holdout: 0.5, only: ["laptops:dvd", "restaurants:laptops", "restaurants:kitchen", "kitchen:restaurants"]}
 methods:
   - {name: sda, vectors: embed, sweep: [{path: stages.adapt.losses.attention.mode, values: [align, separate]}]}
-  - {name: sda-tuned, vectors: embed, set: [stages.adapt.losses.align.weight=0.01], sweep: [{path: stages.adapt.losses.attention.mode, values: [align, separate]}]}
+  - {name: sda-tuned, vectors: embed, sweep: [{path: stages.adapt.losses.attention.mode, values: [align, separate]}]}
   - {name: tuned-mmd, config: sda-tuned, vectors: embed, sweep: [{path: stages.adapt.losses.align.weight, values: [0, 0.1]}]}

@@ -16,4 +16,4 @@ stages:
     optimizer: {type: lazy_adamw, weight_decay: 0.01}
     losses:
       label: {type: cross_entropy, of: label, weight: 0.5}
-      target: {type: distill, of: label, data: target, temperature: 0.3, keep: 0.8, prior: train}
+      target: {type: distill, of: label, data: target, temperature: 0.3, keep: 0.8}

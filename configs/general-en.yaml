@@ -1,7 +1,6 @@
-description: The recipe of the embedded general-en, which is the student with a third class.
-extends: student
-data:
-  train: {validation: 0.05}
-  target: {crops: 2}
+description: The recipe of the embedded general-en. Three classes need two numbers for each bucket.
+extends: reviews-en
+model:
+  bag: {buckets: 1100000, dim: 2}
 stages:
-  fit: {epochs: 3, select: accuracy}
+  warm: {epochs: 4}

@@ -5,6 +5,6 @@ data:
 inputs:
   words: {min_count: 2}
 model:
-  bag: {buckets: 3300000, dim: 1}
+  bag: {order: 2, buckets: 1000000, dim: 1}
 stages:
   fit: {epochs: 2, batch: 64}

@@ -11,5 +11,4 @@ stages:
     select: last
     losses:
       label: {balance: true}
-      align: {weight: 0.001}
       attention: {mode: align}

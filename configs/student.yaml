@@ -4,8 +4,8 @@ data:
 inputs:
   words: {type: words, vocabulary: 25000, max_len: 512}
 model:
-  embed: {type: embedding, in: [words], dim: 128, reduce: true, deviation: 0.3, dropout: 0.15} # give vectors with --set model.embed.vectors=FILE
-  encoder: {type: lstm, in: [embed], dim: 96, bidirectional: true}
+  embed: {type: embedding, in: [words], dim: 128, reduce: true, deviation: 0.3, dropout: 0.3} # give vectors with --set model.embed.vectors=FILE
+  encoder: {type: lstm, in: [embed], dim: 128, bidirectional: true}
   attention: {type: domain_attention, in: [encoder]}
   label: {type: classifier, in: [attention], dropout: 0.2}
 run: [warm, fit]
@@ -13,7 +13,8 @@ stages:
   warm: # without a teacher, this model is its own
     epochs: 1
     batch: 64
-    learning_rate: 0.003
+    learning_rate: 0.004
+    rates: {embed: 0.15} # pretrained vectors overfit at the full rate
     clip: 1
     optimizer: {type: lazy_adamw}
     losses:
@@ -23,6 +24,7 @@ stages:
     batch: 32
     batches: {target: 256}
     learning_rate: 0.003
+    rates: {embed: 0.15}
     warmup: 0.03
     decay: linear
     clip: 1

@@ -127,7 +127,7 @@ func TestAStudentLearnsWhatOnlyItsTeacherKnows(t *testing.T) {
 
 func TestStackingSumsItsMembers(t *testing.T) {
 	m, notes := train(t, "reviews-en", zoo.TrainOptions{Data: zoo.Rows(made(60, plain)), Set: []string{
-		"model={embed: {dim: 4}, encoder: {dim: 3}, bag: {buckets: 256}}", "data.train.validation=0", "stages.fit={epochs: 1, batches: null}",
+		"model={embed: {dim: 4}, encoder: {dim: 3}, bag: {buckets: 256}}", "data.train.validation=0", "stages.warm.epochs=1",
 	}})
 	check.Holds(t, notes, "with the weights [0.50 0.50]")
 	logits := func(layer string) []float32 {

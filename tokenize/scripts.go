@@ -53,6 +53,9 @@ func scriptsOf(tokens []string) (s scripts) {
 // cover reports whether most of a text is in writing systems that can be read. It goes by bytes, so
 // that a Han character counts for three Latin letters.
 func (s scripts) cover(text string) bool {
+	if s[0] && isASCII(text) {
+		return true
+	}
 	balance := 0
 	for _, r := range text {
 		if system := systemOf(r); system >= 0 && s[system] {

@@ -58,6 +58,9 @@ func classAt(text string, i int) (class, int) {
 // extend returns where a token that has reached i ends. Letters continue it if joining is set.
 func extend(text string, i int, joining bool) int {
 	for {
+		if joining {
+			i += alphanumerics(load(text, i))
+		}
 		c, size := classAt(text, i)
 		if c != attach && (c != letter || !joining) {
 			return i
@@ -81,6 +84,13 @@ func characters(text string, emit func(start, end int)) {
 // It skips HTML line breaks, which scraped reviews are full of.
 func words(text string, emit func(start, end int)) {
 	for i := 0; i < len(text); {
+		if word := load(text, i); i+8 < len(text) { // the usual case: a short word or a mark, then a space
+			if n := max(alphanumerics(word), 1); text[i+n] == ' ' && between(word, '!', '~')&0x80 != 0 {
+				emit(i, i+n)
+				i += n + 1
+				continue
+			}
+		}
 		c, size := classAt(text, i)
 		end := i + size
 		switch c {
@@ -140,21 +150,26 @@ type scanner struct {
 }
 
 // scan calls emit for each token, which is valid only during the call.
-func (s scanner) scan(text string, emit func(token []byte, start, end int)) {
+func (s scanner) scan(text string, emit func(token []byte)) {
 	token := make([]byte, 0, 64)
 	s.split(text, func(start, end int) {
-		token = append(token[:0], text[start:end]...)
-		for i, b := range token {
-			if b >= utf8.RuneSelf || b < ' ' {
-				token = append(token[:0], s.normalize(text[start:end])...)
-				break
-			}
-			if s.lowercase && 'A' <= b && b <= 'Z' {
-				token[i] = b | 0x20
-			}
-		}
-		emit(token, start, end)
+		token = s.form(token[:0], text[start:end])
+		emit(token)
 	})
+}
+
+// form puts a token into an empty buffer, as the vocabulary holds it.
+func (s scanner) form(buffer []byte, token string) []byte {
+	buffer = append(buffer, token...)
+	for i, b := range buffer {
+		if b >= utf8.RuneSelf || b < ' ' {
+			return append(buffer[:0], s.normalize(token)...)
+		}
+		if s.lowercase && 'A' <= b && b <= 'Z' {
+			buffer[i] = b | 0x20
+		}
+	}
+	return buffer
 }
 
 // normalize folds full-width forms and the like, straightens quotes and drops what is invisible.

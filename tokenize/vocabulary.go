@@ -30,7 +30,7 @@ func commonest(texts []string, s scanner, size, minCount int) []byte {
 	parallel.For(len(shards), 0, func(shard int) {
 		counts := map[string]*int{}
 		for i := shard; i < len(texts); i += len(shards) {
-			s.scan(texts[i], func(token []byte, _, _ int) {
+			s.scan(texts[i], func(token []byte) {
 				if n := counts[string(token)]; n != nil {
 					*n++
 				} else {
@@ -59,7 +59,8 @@ func commonest(texts []string, s scanner, size, minCount int) []byte {
 type vocabulary struct {
 	scanner
 	tokens  []string
-	ids     map[string]int32
+	short   shortIDs
+	long    map[string]int32 // the other tokens
 	scripts scripts
 }
 
@@ -68,9 +69,14 @@ func openVocabulary(file []byte, s scanner) (*vocabulary, error) {
 		return nil, fmt.Errorf("%s is missing or damaged", vocabularyFile)
 	}
 	v := &vocabulary{scanner: s, tokens: strings.Split(strings.TrimSuffix(string(file), "\n"), "\n")}
-	v.ids = make(map[string]int32, len(v.tokens))
+	v.short, v.long = newShortIDs(len(v.tokens)), make(map[string]int32, len(v.tokens)/3)
 	for id, token := range v.tokens {
-		v.ids[token] = int32(id)
+		if key, ok := shortKey(token, 0, len(token), false); ok {
+			slot := &v.short[v.short.slot(key)]
+			slot.key, slot.id = key, int32(id)
+		} else {
+			v.long[token] = int32(id)
+		}
 	}
 	v.scripts = scriptsOf(v.tokens[mask+1:])
 	return v, nil
@@ -80,25 +86,39 @@ func (v *vocabulary) Size() int             { return len(v.tokens) }
 func (v *vocabulary) Token(id int32) string { return v.tokens[id] }
 
 func (v *vocabulary) Special(name string) (int32, bool) {
-	id, ok := v.ids["<"+name+">"]
-	return id, ok
+	id := slices.Index(v.tokens[:mask+1], "<"+name+">")
+	return int32(id), id >= 0
+}
+
+// id looks up a token that the splitter has found.
+func (v *vocabulary) id(text string, start, end int) int32 {
+	key, ok := shortKey(text, start, end, v.lowercase)
+	if !ok {
+		var buffer [32]byte
+		token := v.form(buffer[:0], text[start:end])
+		if len(token) > 8 {
+			return v.long[string(token)]
+		}
+		if key, ok = shortKey(string(token), 0, len(token), false); !ok { // a full-width letter has become a plain one
+			return v.long[string(token)]
+		}
+	}
+	return v.short[v.short.slot(key)].id
 }
 
 // Encode puts an aspect after the text and a separator.
 func (v *vocabulary) Encode(text, aspect string) registry.Tokens {
 	t := registry.Tokens{IDs: make([]int32, 0, len(text)/4+1), Spans: make([]registry.Span, 0, len(text)/4+1)}
-	read := false
-	v.scan(text, func(token []byte, start, end int) {
-		id := v.ids[string(token)]
-		read = read || id != unknown && meaningful(v.tokens[id])
-		t.IDs, t.Spans = append(t.IDs, id), append(t.Spans, registry.Span{Start: int32(start), End: int32(end)})
+	v.split(text, func(start, end int) {
+		t.IDs, t.Spans = append(t.IDs, v.id(text, start, end)), append(t.Spans, registry.Span{Start: int32(start), End: int32(end)})
 	})
+	read := slices.ContainsFunc(t.IDs, func(id int32) bool { return id != unknown && meaningful(v.tokens[id]) })
 	if len(t.IDs) == 0 {
 		t.IDs, t.Spans = append(t.IDs, unknown), append(t.Spans, registry.Span{})
 	}
 	if aspect != "" {
 		t.IDs = append(t.IDs, separator)
-		v.scan(aspect, func(token []byte, _, _ int) { t.IDs = append(t.IDs, v.ids[string(token)]) })
+		v.split(aspect, func(start, end int) { t.IDs = append(t.IDs, v.id(aspect, start, end)) })
 		t.Tail = len(t.IDs) - len(t.Spans)
 		t.Spans = append(t.Spans, make([]registry.Span, t.Tail)...)
 	}

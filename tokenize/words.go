@@ -56,6 +56,6 @@ func (w *Words) scanner() (s scanner, err error) {
 
 // Fields returns the lower-case tokens that the words tokenizer finds in a text.
 func Fields(text string) (tokens []string) {
-	scanner{words, true}.scan(text, func(token []byte, _, _ int) { tokens = append(tokens, string(token)) })
+	scanner{words, true}.scan(text, func(token []byte) { tokens = append(tokens, string(token)) })
 	return tokens
 }

@@ -104,6 +104,8 @@ func Rows(rows []Row) Data {
 	}}
 }
 
+const inMemory = "rows"
+
 // located numbers the rows that do not come from a file, for messages.
 func located(rows []Row) []Row {
 	if !slices.ContainsFunc(rows, func(row Row) bool { return row.File == "" }) {
@@ -112,7 +114,7 @@ func located(rows []Row) []Row {
 	rows = slices.Clone(rows)
 	for i := range rows {
 		if rows[i].File == "" {
-			rows[i].File, rows[i].Line = "rows", i+1
+			rows[i].File, rows[i].Line = inMemory, i+1
 		}
 	}
 	return rows

@@ -50,7 +50,7 @@ func (m *Model) EvaluateEach(ctx context.Context, d Data, each func(Row, Predict
 	}
 	labels := m.Labels()
 	report := &Report{Labels: labels}
-	all, unseen, domains := newConfusion(labels), newConfusion(labels), map[string]confusion{}
+	all, unseen, domains := newConfusion(labels), newConfusion(labels), byDomain{}
 	strangers := &strangers{model: labels}
 	for chunk, err := range d.chunks(ctx, data.Options{NeedLabel: true}) {
 		if err != nil {
@@ -76,12 +76,7 @@ func (m *Model) EvaluateEach(ctx context.Context, d Data, each func(Row, Predict
 			if !m.engine.Seen(rows[i].Text) {
 				unseen[classes[i]][p.Class]++
 			}
-			if domain := rows[i].Domain; domain != "" {
-				if domains[domain] == nil {
-					domains[domain] = newConfusion(labels)
-				}
-				domains[domain][classes[i]][p.Class]++
-			}
+			domains.add(rows[i].Domain, labels, classes[i], p.Class)
 			report.count(p, classes[i])
 			if report.Estimate += m.expected(p); each != nil {
 				each(rows[i], m.prediction(p), p.Class == classes[i])
@@ -108,7 +103,7 @@ func (r *Report) count(p engine.Prediction, class int) {
 	}
 }
 
-func (r *Report) fill(all, unseen confusion, domains map[string]confusion) (*Report, error) {
+func (r *Report) fill(all, unseen confusion, domains byDomain) (*Report, error) {
 	if r.Metrics = all.metrics(); r.Rows == 0 {
 		return nil, errors.New("there are no rows to evaluate")
 	}
@@ -120,8 +115,8 @@ func (r *Report) fill(all, unseen confusion, domains map[string]confusion) (*Rep
 	for i, label := range r.Labels {
 		r.Classes[label] = all.class(i)
 	}
-	for domain, c := range domains {
-		r.Domains[domain] = c.metrics()
+	for _, d := range domains {
+		r.Domains[d.name()] = d.metrics()
 	}
 	rest := unseen.metrics()
 	if r.Overlap = r.Rows - rest.Rows; r.Overlap > 0 && rest.Rows > 0 {

@@ -1,5 +1,12 @@
 package zoo
 
+import (
+	"slices"
+
+	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/data"
+)
+
 // Metrics are scores between 0 and 1. Precision, recall and F1 are means over the classes that occur
 // in the data or in the predictions.
 type Metrics struct {
@@ -55,3 +62,28 @@ func (c confusion) metrics() (m Metrics) {
 }
 
 func ratio[T int | float64](part T, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+// byDomain holds a confusion for each domain, however its name is spelt.
+type byDomain map[string]*domainCounts
+
+type domainCounts struct {
+	confusion
+	spellings map[string]int
+}
+
+func (b byDomain) add(domain string, labels []string, right, predicted int) {
+	if domain == "" {
+		return
+	}
+	key := data.LabelKey(domain)
+	if b[key] == nil {
+		b[key] = &domainCounts{newConfusion(labels), map[string]int{}}
+	}
+	b[key].spellings[domain]++
+	b[key].confusion[right][predicted]++
+}
+
+// name is the commonest spelling.
+func (d *domainCounts) name() string {
+	return slices.MaxFunc(config.Names(d.spellings), func(a, b string) int { return d.spellings[a] - d.spellings[b] })
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/engine"
 	"github.com/sentizoo/sentizoo/internal/folder"
+	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/internal/safetensors"
 	"github.com/sentizoo/sentizoo/internal/suggest"
 	"github.com/sentizoo/sentizoo/registry"
@@ -59,7 +60,7 @@ var ErrClosed = engine.ErrClosed
 func (m *Model) Predict(ctx context.Context, texts []string) ([]Prediction, error) {
 	rows := make([]Row, len(texts))
 	for i, text := range texts {
-		rows[i].Text = text
+		rows[i] = Row{Text: text, File: inMemory, Line: i + 1}
 	}
 	return m.PredictRows(ctx, rows)
 }
@@ -71,9 +72,11 @@ func (m *Model) PredictRows(ctx context.Context, rows []Row) ([]Prediction, erro
 		return nil, err
 	}
 	predictions := make([]Prediction, len(rows))
-	for i, a := range answers {
-		predictions[i] = m.prediction(a)
-	}
+	parallel.Ranges(len(rows), func(from, to int) {
+		for i := from; i < to; i++ {
+			predictions[i] = m.prediction(answers[i])
+		}
+	})
 	return predictions, nil
 }
 

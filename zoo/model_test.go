@@ -123,7 +123,7 @@ func TestReport(t *testing.T) {
 	m := check.Must(zoo.Load(t.Context(), "reviews-en"))
 	const good, bad = "Excellent, I love it.", "Awful, a waste of money."
 	r := check.Must(m.Evaluate(t.Context(), zoo.Rows([]zoo.Row{
-		{Text: good, Label: "positive", Domain: "a"}, {Text: good, Label: "Positive", Domain: "a"}, {Text: good, Label: "positive", Domain: "b"},
+		{Text: good, Label: "positive", Domain: "a"}, {Text: good, Label: "Positive", Domain: "a"}, {Text: good, Label: "positive", Domain: "B"},
 		{Text: good, Label: "negative", Domain: "b"}, {Text: bad, Label: "negative", Domain: "b"},
 	})))
 	check.Equal(t, "confusion", r.Confusion, [][]int{{1, 1}, {0, 3}})

@@ -47,12 +47,11 @@ type Role struct {
 	Sample     int           `doc:"Keeps this many rows, drawn at random. 0 keeps all." min:"0"`
 	Balanced   bool          `doc:"Draws the same number of rows from each class."`
 	Vocabulary bool          `doc:"Adds the role's words to the vocabulary, even if no stage reads it. Pretrained vectors then cover them."`
-	Exclude    bool          `doc:"Drops the texts that are given with --exclude."`
 	Crops      int           `doc:"Adds up to this many random excerpts of each text, of 3 to 60 words. For a role without labels." min:"0" max:"1000"`
 	Validation float64       `doc:"The share held out to choose the best epoch, in a role that a stage runs on." min:"0" below:"1"`
 }
 
-func (r *Role) defaults() { r.Validation, r.Exclude = 0.1, true }
+func (r *Role) defaults() { r.Validation = 0.1 }
 
 // A Bin is a range of numeric labels.
 type Bin struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sentizoo/sentizoo/internal/check"
 	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/split"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -19,7 +20,7 @@ func TestMixedBatchesHoldAboutAsManyTokensEach(t *testing.T) {
 		batches := epochOrder(lengths, 64, grouped, r)
 		check.Equal(t, "all texts, once", slices.Sorted(slices.Values(slices.Concat(batches...))), count(len(lengths)))
 		for _, batch := range batches {
-			own := pick(lengths, batch)
+			own := split.Pick(lengths, batch)
 			if uneven := sum(own) > sum(lengths)/100*103/100; len(batch) < 63 || len(batch) > 64 || !grouped && uneven {
 				t.Fatalf("a batch has %d texts and %d tokens", len(batch), sum(own))
 			}

@@ -17,18 +17,24 @@ func (m *Model) encode(rows []data.Row) *registry.Batch {
 	for _, name := range inputs {
 		b.Tokens[name] = make([]registry.Tokens, len(rows))
 	}
-	parallel.For(len(rows), 0, func(i int) {
+	parallel.Ranges(len(rows), func(from, to int) {
 		for _, name := range inputs {
-			b.Tokens[name][i] = m.encoders[name].Encode(rows[i].Text, rows[i].Aspect)
+			texts, encoder := b.Tokens[name], m.encoders[name]
+			for i := from; i < to; i++ {
+				texts[i] = encoder.Encode(rows[i].Text, rows[i].Aspect)
+			}
 		}
 		for _, name := range inputs {
-			if leader := m.Config.Leader(name); leader != name {
+			for i, leader := from, m.Config.Leader(name); leader != name && i < to; i++ {
 				b.Tokens[name][i] = align(b.Tokens[name][i], b.Tokens[leader][i], m.encoders[name])
 			}
 		}
 		for _, name := range inputs {
-			if b.Tokens[name][i].Spans = nil; m.room(name, b.Tokens[name][i]) < 1 {
-				panic(fmt.Errorf("%s: the aspect alone fills the %d tokens of input %s", rows[i].Where(), m.limits(name).MaxLen, name))
+			texts, limits := b.Tokens[name], m.limits(name)
+			for i := from; i < to; i++ {
+				if texts[i].Spans = nil; room(limits, texts[i]) < 1 {
+					panic(fmt.Errorf("%s: the aspect alone fills the %d tokens of input %s", rows[i].Where(), limits.MaxLen, name))
+				}
 			}
 		}
 	})
@@ -68,8 +74,8 @@ func (m *Model) limits(input registry.Ref) *config.Input {
 }
 
 // room is how many tokens of the text itself fit beside the special tokens and the aspect.
-func (m *Model) room(input registry.Ref, t registry.Tokens) int {
-	return m.limits(input).MaxLen - t.Head - t.Tail
+func room(limits *config.Input, t registry.Tokens) int {
+	return limits.MaxLen - t.Head - t.Tail
 }
 
 // shorten cuts the middle out of a text that has more than room tokens.
@@ -85,7 +91,7 @@ func shorten(t registry.Tokens, room int) registry.Tokens {
 func (m *Model) cut(b *registry.Batch) *registry.Batch {
 	for name, texts := range b.Tokens {
 		for i, t := range texts {
-			texts[i] = shorten(t, m.room(name, t))
+			texts[i] = shorten(t, room(m.limits(name), t))
 		}
 	}
 	return b
@@ -97,8 +103,9 @@ func (m *Model) windows(b *registry.Batch) (windows *registry.Batch, owners []in
 	counts := slices.Repeat([]int{1}, b.Size)
 	truncated = make([]bool, b.Size)
 	for name, texts := range b.Tokens {
+		limits := m.limits(name)
 		for i, t := range texts {
-			room, most := m.room(name, t), m.limits(name).Windows
+			room, most := room(limits, t), limits.Windows
 			if len(t.Body()) > room*most {
 				texts[i], truncated[i] = shorten(t, room*most), true
 			}

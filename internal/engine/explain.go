@@ -112,7 +112,7 @@ func insideWord(text string, at int) bool {
 // addAttention gives each word the sum of its tokens' attention. b holds the text alone.
 func (m *Model) addAttention(words []Word, b *registry.Batch, input registry.Ref, spans []registry.Span) {
 	for name, texts := range b.Tokens {
-		texts[0] = texts[0].WithBody(texts[0].Body()[:min(len(texts[0].Body()), m.room(name, texts[0]))])
+		texts[0] = texts[0].WithBody(texts[0].Body()[:min(len(texts[0].Body()), room(m.limits(name), texts[0]))])
 	}
 	t := b.Tokens[input][0]
 	for _, layer := range m.Config.Needs(nil, m.Config.Output) {

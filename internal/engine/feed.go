@@ -68,6 +68,14 @@ func sumBags(table []float32, dim int, bags []registry.Bag) []float32 {
 			copy(row, table[int(bag.IDs[0])*dim:])
 			continue
 		}
+		if dim == 1 { // with nothing else in the loop, many of its reads are in flight at once
+			sum, weights := float32(0), bag.Weights[:len(bag.IDs)]
+			for j, id := range bag.IDs {
+				sum += table[id] * weights[j]
+			}
+			row[0] = sum
+			continue
+		}
 		for j, id := range bag.IDs {
 			nn.AddScaled(row, table[int(id)*dim:], bag.Weights[j])
 		}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/data"
+	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/internal/suggest"
 	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
@@ -42,19 +44,20 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, err
 		if err != nil {
 			return err
 		}
-		for i := range predictions {
-			p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(cooled(values[0][i], m.Temperature())), Truncated: truncated[i], Unsupported: true}
-			if math.IsNaN(p.Scores[0]) {
-				return fmt.Errorf("%s: the model's scores are not finite", rows[i].Where())
+		inputs := slices.Collect(maps.Values(b.Tokens))
+		parallel.Ranges(len(rows), func(from, to int) {
+			for i := from; i < to; i++ {
+				p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(cooled(values[0][i], m.Temperature())), Truncated: truncated[i]}
+				if math.IsNaN(p.Scores[0]) {
+					panic(fmt.Errorf("%s: the model's scores are not finite", rows[i].Where()))
+				}
+				p.Unsupported = !slices.ContainsFunc(inputs, func(texts []registry.Tokens) bool { return !texts[i].Unreadable })
+				if len(refs) > 1 {
+					p.Domain = m.Domains()[nn.Best(values[1][i])]
+				}
+				predictions[i] = p
 			}
-			for _, texts := range b.Tokens {
-				p.Unsupported = p.Unsupported && texts[i].Unreadable
-			}
-			if len(refs) > 1 {
-				p.Domain = m.Domains()[nn.Best(values[1][i])]
-			}
-			predictions[i] = p
-		}
+		})
 		return nil
 	})
 }
@@ -89,7 +92,7 @@ func (m *Model) Tokenize(rows []data.Row) ([][]int32, error) {
 	ids, input := make([][]int32, len(rows)), m.Config.Source(m.Config.Output)
 	return ids, m.use(func() error {
 		for i, t := range m.encode(rows).Tokens[input] {
-			ids[i] = t.WithBody(t.Body()[:min(len(t.Body()), m.room(input, t))]).IDs
+			ids[i] = t.WithBody(t.Body()[:min(len(t.Body()), room(m.limits(input), t))]).IDs
 		}
 		return nil
 	})
@@ -123,6 +126,9 @@ func (m *Model) readWhole(ctx context.Context, stage *config.Stage, b *registry.
 	windows, owners, truncated := m.windows(b)
 	if values, err = m.evaluate(ctx, stage, windows, refs...); err != nil {
 		return nil, nil, err
+	}
+	if windows.Size == b.Size {
+		return values, truncated, nil
 	}
 	counts := make([]float32, b.Size)
 	for _, text := range owners {

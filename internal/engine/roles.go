@@ -66,7 +66,7 @@ func (r *run) read(ctx context.Context, role *role) error {
 			role.rows = append(role.rows, row)
 		}
 	}
-	if all := len(role.rows); r.excluded != nil && how.Exclude {
+	if all := len(role.rows); r.excluded != nil {
 		role.rows = split.Without(role.rows, r.excluded)
 		r.notef("%s data: %d rows are excluded", role.name, all-len(role.rows))
 	}

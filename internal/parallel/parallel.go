@@ -7,6 +7,12 @@ import (
 	"sync/atomic"
 )
 
+// Ranges is For over runs of neighbouring items, for work that takes only microseconds an item.
+func Ranges(n int, do func(from, to int)) {
+	size := min(max(n/(8*runtime.GOMAXPROCS(0)), 1), 128)
+	For((n+size-1)/size, 0, func(i int) { do(i*size, min((i+1)*size, n)) })
+}
+
 // For calls do(i) for each i below n. Calls start in order, on at most the given number of
 // goroutines, or one for each core if that is 0. A panic in do is raised again in the caller.
 func For(n, workers int, do func(i int)) {
