@@ -39,7 +39,7 @@ test: all
 # Every plugin and every built-in config, on the GPU and beside the CPU.
 test-cuda: all
 	bin/sentizoo doctor --backend cuda
-	go test -count=1 -timeout=2h ./registry/... ./backbones/... ./heads/...
+	go test -count=1 -timeout=2h ./internal/engine ./registry/... ./backbones/... ./heads/...
 	go test -count=1 -timeout=2h ./zoo -run TestEveryConfig -backends=cpu,cuda
 
 test-race: all

@@ -41,6 +41,7 @@ def measure(name: str, run: dict[str, Any], options: argparse.Namespace) -> dict
         subprocess.run([options.sentizoo, "train", *arguments, "--out", model, "--overwrite"], check=True)
         manifest = json.loads((model / "manifest.json").read_text())
         result = {"command": f"sentizoo train {command}", "data": manifest["data"], "stages": manifest["stages"]}
+        result["calibration"] = manifest.get("calibration")
     return result | {"tests": {test: score(model, test, run.get("rows"), options.sentizoo) for test in run["test"]}}
 
 

@@ -16,10 +16,10 @@ import (
 // Distill is the cross-entropy with a teacher's soft labels (Hinton et al., 2015). In a run without a
 // teacher it is self-training: the labels are the model's own, as it is when the stage starts.
 type Distill struct {
-	Of          registry.Ref  `doc:"The classifier that learns. It has the classes of the output layer."`
-	Temperature float64       `doc:"Divides the teacher's logits. Below 1, it sharpens the labels." min:"0.01"`
-	Keep        float64       `doc:"The share of each class's texts that count: those that the teacher is surest of." min:"0.01" max:"1"`
-	Prior       registry.Role `doc:"A labelled role. If set, the teacher's logits are shifted until its classes are as common as there."`
+	Of          registry.Ref `doc:"The classifier that learns. It has the classes of the output layer."`
+	Temperature float64      `doc:"Divides the teacher's logits. Below 1, it sharpens the labels." min:"0.01"`
+	Keep        float64      `doc:"The share of each class's texts that count: those that the teacher is surest of." min:"0.01" max:"1"`
+	Balance     bool         `doc:"Shifts the teacher's logits until its classes are equally common."`
 }
 
 func init() {
@@ -42,25 +42,17 @@ func (d *Distill) Start(ctx context.Context, h registry.Host) error {
 	if err != nil {
 		return err
 	}
-	if d.Prior != "" {
-		known := h.Training(d.Prior).Classes[d.Of]
-		if slices.Contains(known, -1) {
-			return fmt.Errorf("prior: no stage trains %s on the %s data", d.Of, d.Prior)
-		}
-		matchPrior(logits, known)
+	if d.Balance {
+		balance(logits)
 	}
 	h.SetColumn("", d.column(), d.soften(logits))
 	return nil
 }
 
-// matchPrior shifts each class's logits until its mean probability is its share of the known classes.
-func matchPrior(logits [][]float32, known []int32) {
-	prior := make([]float64, len(logits[0]))
-	for _, class := range known {
-		prior[class] += 1 / float64(len(known))
-	}
+// balance shifts each class's logits until all classes have the same mean probability.
+func balance(logits [][]float32) {
 	for range 50 {
-		means := make([]float64, len(prior))
+		means := make([]float64, len(logits[0]))
 		for _, row := range logits {
 			for class, p := range nn.Probabilities(row) {
 				means[class] += p / float64(len(logits))
@@ -68,7 +60,7 @@ func matchPrior(logits [][]float32, known []int32) {
 		}
 		for _, row := range logits {
 			for class := range row {
-				row[class] += float32(math.Log((prior[class] + 1e-6) / (means[class] + 1e-6)))
+				row[class] -= float32(math.Log(means[class]*float64(len(row)) + 1e-9))
 			}
 		}
 	}

@@ -15,12 +15,12 @@ func TestSoftLabelsKeepTheSurestOfEachClass(t *testing.T) {
 	check.Close(t, "labels", slices.Concat(labels...), []float64{0, 0, sigmoid(-6), sigmoid(6), 0, 0, sigmoid(1), sigmoid(-1)}, 1e-6)
 }
 
-func TestMatchingThePriorKeepsTheOrder(t *testing.T) {
+func TestBalancingKeepsTheOrder(t *testing.T) {
 	logits, mean := [][]float32{{0, 1}, {0, 2}, {0, 3}, {0, 5}}, 0.0
-	matchPrior(logits, []int32{0, 0, 0, 1})
+	balance(logits)
 	for _, row := range logits {
 		mean += nn.Probabilities(row)[1] / 4
 	}
 	gap := func(i int) float64 { return float64(logits[i][1] - logits[i][0]) }
-	check.Close(t, "the share of class 1, and two texts' distance", []float64{mean, gap(3) - gap(0)}, []float64{0.25, 4}, 1e-4)
+	check.Close(t, "the share of class 1, and two texts' distance", []float64{mean, gap(3) - gap(0)}, []float64{0.5, 4}, 1e-4)
 }

@@ -44,6 +44,7 @@ func render(root string) (map[string][]byte, error) {
 	r := results(filepath.Join(root, "benchmarks", "results"))
 	t, err := template.New("").Funcs(template.FuncMap{
 		"suite": r.suite, "mean": r.mean, "estimates": r.estimates, "get": r.get, "percent": r.percent, "tests": r.tests,
+		"list":      func(items ...any) []any { return items },
 		"megabytes": func(dir string) (string, error) { return megabytes(filepath.Join(root, dir)) },
 	}).ParseFS(templates, "*.tmpl")
 	written := map[string][]byte{}

@@ -68,7 +68,7 @@ func (r results) tests(name string) (string, error) {
 			unseen = fmt.Sprintf("%.1f", 100*report.Unseen.Accuracy)
 		}
 		t.Rows = append(t.Rows, []string{
-			test, fmt.Sprint(report.Rows), fmt.Sprintf("%.1f", 100*report.Accuracy), fmt.Sprint(report.Overlap), unseen, fmt.Sprintf("%.3f", report.CalibrationError),
+			strings.Fields(test)[0], fmt.Sprint(report.Rows), fmt.Sprintf("%.1f", 100*report.Accuracy), fmt.Sprint(report.Overlap), unseen, fmt.Sprintf("%.3f", report.CalibrationError),
 		})
 	}
 	return strings.TrimSpace(bench.Markdown(t)), err

@@ -25,6 +25,7 @@ methods:
   - {name: sda, vectors: embed}
   - {name: sda-tuned-source, config: sda-tuned, vectors: embed, set: [model.can.shared=true, "stages.adapt.losses={align: null, attention: null}"]}
   - {name: sda-tuned, vectors: embed}
+  - {name: sda-self, vectors: embed}
   - {name: minilm, config: adapt, set: ["run=[fit]"]}
   - {name: adapt}
 paper: # MR→CR, MR→AFF, CR→MR, CR→AFF, AFF→MR, AFF→CR

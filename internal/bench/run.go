@@ -26,11 +26,14 @@ func (f Folder) Run(ctx context.Context, p *Plan, e Executor, notes io.Writer) (
 	}
 	places, keys, finished := map[string]Place{}, []string{}, 0
 	for _, cell := range p.wanted {
-		if _, twice := places[cell.Key]; f.done(cell.Key) {
+		score, found := f.score(cell.Key)
+		if score.Error != "" {
+			_ = os.Remove(f.path("cells", cell.Key+".json")) // so that it is not taken for this run's
+		}
+		if _, twice := places[cell.Key]; found && score.Error == "" {
 			finished++
 		} else if !twice {
 			places[cell.Key], keys = cell.Place, append(keys, cell.Key)
-			_ = os.Remove(f.path("cells", cell.Key+".json")) // an earlier failure
 		}
 	}
 	_, _ = fmt.Fprintf(notes, "suite %s: %d cells to run, and %d already done\n", p.Suite, len(keys), finished)

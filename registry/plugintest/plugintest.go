@@ -59,7 +59,7 @@ var Parts = []Plugin{
 	{Type: "category_attention", Options: "memory: 3, match: 2, shared: true"},
 	{Type: "attention_distribution", Options: "mode: separate", Head: "type: category_attention, memory: 3, match: 2"},
 	{Type: "hinge"},
-	{Type: "distill", Options: "data: target, temperature: 0.5, prior: train"},
+	{Type: "distill", Options: "data: target, temperature: 0.5, balance: true"},
 	{Type: "cross_entropy", Options: "smoothing: 0.1, balance: true"},
 	{Type: "masked_lm", Options: "of: backbone, rate: 0.3"},
 	{Type: "grand", Options: "perturb: [backbone], noise: 0.3, steps: 0, proximal: 0"},
