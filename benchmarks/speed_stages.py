@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
 """Time what the methods add to a TextCNN or a DAM, and write results/speed-stages.json.
 
-A step's time is the difference between a longer and a shorter run, so that compiling drops out.
+A step's time is the median over the epochs after the first, so that compiling drops out.
 """
 
+import itertools
+import re
+import statistics
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -18,8 +22,9 @@ def main() -> None:
         def step(*arguments: str) -> float:
             """Return the milliseconds of a step on 64 of MR's sentences, of which 100 make an epoch."""
             run = ["train", *arguments, "--data", "mr", "--target", "cr", "--set", "data.train={sample: 6400, validation: 0}", "--overwrite"]
-            short, long = (timed(SENTIZOO, *run, "--out", model, "--epochs", epochs)[0] for epochs in ["1", "6"])
-            return round(1000 * (long - short) / 500, 2)
+            printed = subprocess.run([SENTIZOO, *run, "--out", model, "--epochs", "6", "--fresh"], check=True, capture_output=True, text=True).stderr
+            ends = [6400 * int(epoch) / float(speed) for epoch, speed in re.findall(r"epoch (\d+): .* (\d+) texts/s", printed)]
+            return round(10 * statistics.median(after - before for before, after in itertools.pairwise(ends)), 2)
 
         textcnn, sda = step("sda-source", "--set", "model={can: null, label: {in: [cnn]}}"), step("sda")
         timed(SENTIZOO, "train", "cnn-ft-zh", "--data", "online-shopping-10-cats/book", "--target", "online-shopping-10-cats/hotel",

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Compare word2vec and the reading of vector files with gensim, and write results/speed-vectors.json.
+"""Compare word2vec and the reading of vector files with gensim, and write the result file.
 
-  speed_vectors.py VECTOR_FILE...
+  speed_vectors.py                      # training
+  speed_vectors.py FILE.vec FILE.bin    # loading
 
 Both sides train on FDU-MTL's training and unlabelled reviews, with the same tokens, settings and cores.
 gensim reads a corpus file, which is its fastest way. Each side's vectors are loaded by gensim, and their
@@ -10,6 +11,7 @@ mean over a text feeds a logistic regression that is scored on FDU-MTL's test se
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -70,24 +72,27 @@ def training(method: str, corpus: Path, texts: dict[str, list[tuple[list[str], s
 
 
 def loading(path: Path, folder: Path) -> dict[str, Any]:
-    """Time a whole run that needs the vectors of FDU-MTL's test set, beside gensim's loading alone."""
-    path.read_bytes()  # into the page cache, for both
-    seconds, _, _ = timed(SENTIZOO, "rank", "--vectors", path, "--target", folder / "test.jsonl", "--rows", "3000", HERE.parent / "examples" / "reviews.csv")
+    """Time the loading of the vectors that 3,000 reviews need: a run of `rank`, less one with a file of one word."""
+    (folder / "test.jsonl").write_text("".join(json.dumps(row) + "\n" for row in read("fdu-mtl:test")[:3000]))
+    (folder / "one.vec").write_text("the 1 2\n")
+    rank = [SENTIZOO, "rank", "--target", folder / "test.jsonl", "--rows", "3000", HERE.parent / "examples" / "reviews.csv"]
+    whole, rest = (statistics.median(timed(*rank, "--vectors", file)[0] for _ in range(3)) for file in [path, folder / "one.vec"])
     start = time.perf_counter()
     words = len(KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin"))
     peer = time.perf_counter() - start
-    return {"words": words, "sentizoo": round(seconds, 2), "gensim": round(peer, 2), "ratio": round(peer / seconds, 1)}
+    return {"words": words, "sentizoo": round(whole - rest, 2), "gensim": round(peer, 2), "ratio": round(peer / (whole - rest), 1)}
 
 
 def main() -> None:
-    """Run the comparisons, and record them."""
+    """Run one of the comparisons, and record it."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+        folder, peer = Path(name), {"gensim": version("gensim")}
+        if sys.argv[1:]:
+            record("vector-files", peer | {"binary" if path.endswith(".bin") else "text": loading(Path(path), folder) for path in sys.argv[1:]})
+            return
         texts, corpus = tokenised(folder), folder / "corpus.txt"
         corpus.write_text("".join(" ".join(words) + "\n" for words, _ in texts["train"] + texts["unlabelled"]))
-        result = {method: training(method, corpus, texts) for method in ["cbow", "skipgram"]}
-        result["loading"] = {"binary" if path.endswith(".bin") else "text": loading(Path(path), folder) for path in sys.argv[1:]}
-    record("vectors", {"gensim": version("gensim")} | result)
+        record("vectors", peer | {method: training(method, corpus, texts) for method in ["cbow", "skipgram"]})
 
 
 if __name__ == "__main__":

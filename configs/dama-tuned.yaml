@@ -1,7 +1,8 @@
-description: DAMA on the dam-tuned model, with a rate at which λ can reach its bound.
+description: DAMA on the dam-tuned model, with the bound that did best on validation, and a rate at which λ can reach it.
 extends: dama
 model:
   embed: {deviation: 0.3, dropout: 0.2}
+  modulate: {bound: 5}
 stages:
   fit:
     epochs: 3

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/sentizoo/sentizoo/nn"
@@ -61,7 +62,7 @@ func (c *CategoryAttention) Forward(p registry.Pass, x registry.Value) registry.
 		return x.WithRows(func() (rows, index *Node) { return attention(), nil })
 	}
 	return registry.Value{}.
-		WithPooled(func() *Node { return x.Layout.Sum(Mul(x.States(), ReduceAndKeep(own(), ReduceSum, -1))) }).
+		WithPooled(func() *Node { return weightedSum(p, x, ReduceSum(own(), -1)) }).
 		WithExtra("attention", states(own)).WithExtra("source_attention", states(source)).
 		WithExtra("input", registry.Value{}.WithPooled(func() *Node { return x.Layout.Mean(x.States()) }))
 }
@@ -99,6 +100,16 @@ func (c *CategoryAttention) match(similarity *Node) *Node {
 		similarity = Where(Equal(place, best), Scalar(place.Graph(), similarity.DType(), math.Inf(-1)), similarity)
 	}
 	return Reshape(Concatenate(matched, -1), similarity.Shape().Dim(0), -1)
+}
+
+// weightedSum adds up each text's states, with a weight for each token that is 0 for padding: [texts, dim].
+// It scatters the weights and not the states, which are then one product away.
+func weightedSum(p registry.Pass, x registry.Value, weights *Node) *Node {
+	rows, index := x.Rows()
+	texts, n := p.Texts().Shape().Dim(0), rows.Shape().Dim(0)
+	cells := MaxScalar(Add(MulScalar(x.Layout.Text(), n), index), 0)
+	byRow := ScatterSum(Zeros(p.Graph(), shapes.Make(weights.DType(), texts*n)), InsertAxes(cells, -1), weights, false, false)
+	return MatMul(Reshape(byRow, texts, n), rows)
 }
 
 func unit(rows *Node) *Node {

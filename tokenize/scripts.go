@@ -32,20 +32,23 @@ func systemOf(r rune) int {
 	return -1
 }
 
-// scriptsOf finds the writing systems that have a real share of a vocabulary. An English vocabulary
-// may hold some hundred stray characters of others.
-func scriptsOf(tokens []string) (s scripts) {
-	var counts [len(s)]int
-	for _, token := range tokens {
+// scriptsOf finds the writing systems that have many of a vocabulary's tokens, or a real share of its core.
+// An English vocabulary may hold some hundred stray characters of others, and a Chinese one as many brand names.
+func scriptsOf(tokens []string, core, many int) (s scripts) {
+	core = min(core, len(tokens))
+	var all, inCore [len(s)]int
+	for i, token := range tokens {
 		for _, r := range token {
 			if system := systemOf(r); system >= 0 {
-				counts[system]++
+				if all[system]++; i < core {
+					inCore[system]++
+				}
 				break
 			}
 		}
 	}
-	for i, n := range counts {
-		s[i] = n >= 1000 || 100*n >= 3*len(tokens)
+	for i := range s {
+		s[i] = all[i] >= many || 100*inCore[i] >= 3*core
 	}
 	return s
 }

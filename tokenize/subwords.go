@@ -40,7 +40,7 @@ func (*Subwords) Open(files map[string][]byte) (registry.Encoder, error) {
 	for id := range tokens {
 		tokens[id] = t.Token(int32(id))
 	}
-	return &pieces{t, scriptsOf(tokens)}, nil
+	return &pieces{t, scriptsOf(tokens, len(tokens), 1000)}, nil
 }
 
 type pieces struct {

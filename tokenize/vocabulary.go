@@ -78,7 +78,7 @@ func openVocabulary(file []byte, s scanner) (*vocabulary, error) {
 			v.long[token] = int32(id)
 		}
 	}
-	v.scripts = scriptsOf(v.tokens[mask+1:])
+	v.scripts = scriptsOf(v.tokens[mask+1:], 1000, 2000) // the commonest come first
 	return v, nil
 }
 

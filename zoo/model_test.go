@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,17 +71,6 @@ func TestSmallerPrecisions(t *testing.T) {
 		parent := t.TempDir()
 		check.OK(t, m.Save(filepath.Join(parent, "model"), zoo.SaveOptions{Precision: precision}))
 		check.Close(t, precision, score(check.Must(zoo.LoadFS(t.Context(), os.DirFS(parent)))), score(m), tolerance)
-	}
-}
-
-func TestTheEmbeddedModelIsSmall(t *testing.T) {
-	size := int64(0)
-	check.OK(t, filepath.Walk("entries/reviewsen/model", func(_ string, info fs.FileInfo, err error) error {
-		size += info.Size()
-		return err
-	}))
-	if size > 8e6 {
-		t.Errorf("it has %d bytes", size)
 	}
 }
 

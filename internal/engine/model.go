@@ -72,12 +72,13 @@ func (m *Model) Backend() string {
 
 // Below this many multiplications, the pure-Go backend is done before XLA has compiled.
 const (
+	tinyModel  = 5e5  // whose products are too small for XLA to gain on
 	smallModel = 5e6  // weights that are multiplied, as opposed to looked up
 	smallJob   = 2e10 // those weights times the tokens of the first call
 )
 
-// start opens the backend, once. Unless one was asked for, a small job for a small model gets the
-// pure-Go backend and anything else the best there is.
+// start opens the backend, once. Unless one was asked for, a tiny model or a small job for a small
+// one gets the pure-Go backend, and anything else the best there is.
 func (m *Model) start(tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -85,7 +86,7 @@ func (m *Model) start(tokens int) {
 		return
 	}
 	name := m.backendName
-	if size := float64(m.Record.Multiplied); name == "" && size < smallModel && size*float64(tokens) < smallJob {
+	if size := float64(m.Record.Multiplied); name == "" && (size < tinyModel || size < smallModel && size*float64(tokens) < smallJob) {
 		name = runtime.Go
 	}
 	m.weights.backend = must(runtime.Open(name))
