@@ -59,8 +59,7 @@ func (r *Recurrent) scan(cell nn.Cell) func(p registry.Pass, x registry.Value, b
 		}
 	}
 	return func(p registry.Pass, x registry.Value, backwards bool) *Node {
-		gates := x.Project(p.Weight("input", registry.FanIn(x.Dim()), x.Dim(), 4*r.Dim))
-		gates = nn.AddBias(gates, p.Weight("bias", remember, 4*r.Dim)) // [tokens, 4·dim]
-		return nn.Scan(x.Layout, cell, gates, p.Weight("recurrent", registry.FanIn(r.Dim), r.Dim, 4*r.Dim), backwards)
+		input, bias := p.Weight("input", registry.FanIn(x.Dim()), x.Dim(), 4*r.Dim), p.Weight("bias", remember, 4*r.Dim)
+		return nn.Scan(x, cell, input, bias, p.Weight("recurrent", registry.FanIn(r.Dim), r.Dim, 4*r.Dim), backwards)
 	}
 }

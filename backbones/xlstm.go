@@ -57,7 +57,7 @@ const minusInfinity = -1e30
 var sLSTM = nn.Cell{
 	Start: []float64{0, 0, 0, minusInfinity}, // h, c, n, m
 	Step: func(gates *Node, states []*Node) []*Node {
-		g := Split(gates, -1, 4)
+		g := nn.Parts(gates, 4)
 		logI, logF := g[0], Add(nn.LogSigmoid(g[1]), StopGradient(states[3]))
 		m := StopGradient(Max(logI, logF))
 		i, f := Exp(Sub(logI, m)), Exp(Sub(logF, m)) // (5), (6)

@@ -17,15 +17,13 @@ SENTIZOO = Path(os.environ.get("SENTIZOO", HERE.parent / "bin" / "sentizoo"))
 
 def timed(*command: str | Path) -> tuple[float, int, bytes]:
     """Run a command, and return its seconds, its peak memory in MB, and the end of its output."""
-    with tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as peak:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, env=os.environ | {"SENTIZOO_CACHE": ""})
-        _, status, usage = os.wait4(process.pid, 0)
+        # A child of this process would start with its memory counted, so GNU time stands between.
+        subprocess.run(["time", "-f%M", "-o", peak.name, *command], stdout=output, env=os.environ | {"SENTIZOO_CACHE": ""}, check=True)
         seconds = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"failed: {command}")
         output.seek(max(0, output.tell() - 1000))
-        return seconds, round(usage.ru_maxrss * 1024 / 1e6), output.read()
+        return seconds, round(int(peak.read()) * 1024 / 1e6), output.read()
 
 
 def read(data: str) -> list[dict[str, str]]:

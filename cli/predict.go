@@ -61,13 +61,13 @@ func (a *app) predict() *cobra.Command {
 // onAspects repeats each row for each aspect, and adds a column that names it.
 func onAspects(rows []zoo.Row, aspects []string) (all []zoo.Row) {
 	for _, row := range rows {
-		fields, column := slices.Clip(row.Fields), "aspect"
+		fields, column := row.Fields, "aspect"
 		for slices.ContainsFunc(fields, func(f data.Field) bool { return strings.EqualFold(f.Name, column) }) {
 			column = "judged_" + column
 		}
 		for _, aspect := range aspects {
 			row.Aspect = strings.TrimSpace(aspect)
-			row.Fields = append(fields, data.Field{Name: column, Value: row.Aspect})
+			row.Fields = slices.Concat(fields, []data.Field{{Name: column, Value: row.Aspect}})
 			all = append(all, row)
 		}
 	}

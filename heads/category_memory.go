@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/sentizoo/sentizoo/internal/vectors"
 	"github.com/sentizoo/sentizoo/registry"
@@ -58,10 +58,12 @@ func (c *CategoryAttention) Prepare(ctx context.Context, h registry.Host) error 
 	return nil
 }
 
+var mark = regexp.MustCompile(`^(<.+>|\[.+\])$`)
+
 // ordinary lists the ids of a vocabulary, but for those of marks such as <unknown> and [CLS].
 func ordinary(encoder registry.Encoder) (ids []int32) {
 	for id := range int32(encoder.Size()) {
-		if token := encoder.Token(id); len(token) < 3 || !strings.Contains("<> []", token[:1]+token[len(token)-1:]) {
+		if !mark.MatchString(encoder.Token(id)) {
 			ids = append(ids, id)
 		}
 	}

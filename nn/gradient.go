@@ -25,3 +25,17 @@ func WithGradient(y *Node, inputs []*Node, backward func(dy *Node) []*Node) *Nod
 func Variable(x *Node) *Node {
 	return IdentityWithCustomGradient(x, func(_, dx *Node) *Node { return dx })
 }
+
+// Parts splits the last axis into n equal parts, all of which must be used. Its gradient joins theirs,
+// which is much cheaper than Split's sum of padded arrays.
+func Parts(x *Node, n int) []*Node {
+	gradients := make([]*Node, n)
+	parts := Split(IdentityWithCustomGradient(x, func(_, _ *Node) *Node { return Concatenate(gradients, -1) }), -1, n)
+	for i, part := range parts {
+		parts[i] = IdentityWithCustomGradient(part, func(_, gradient *Node) *Node {
+			gradients[i] = gradient
+			return gradient
+		})
+	}
+	return parts
+}

@@ -22,10 +22,11 @@ type Cell struct {
 }
 
 // Scan runs a cell over each text, forwards or backwards, and returns h for each token: [tokens, dim].
-// x, [tokens, gates], is the inputs' share of the gates, and recurrent is [dim, gates].
+// The inputs' share of the gates is x·input + bias, and recurrent is [dim, gates].
 //
 // It is one loop, and its gradient another, so the graph's size does not depend on the texts' length.
-func Scan(layout *registry.Layout, cell Cell, x, recurrent *Node, backwards bool) *Node {
+func Scan(states registry.Value, cell Cell, input, bias, recurrent *Node, backwards bool) *Node {
+	layout := states.Layout
 	grid := timeline(layout, backwards)
 	text := grid.Of(layout.Text()) // [steps, lanes]
 	s := scan{
@@ -33,11 +34,16 @@ func Scan(layout *registry.Layout, cell Cell, x, recurrent *Node, backwards bool
 		first: NotEqual(text, ShiftWithScalar(text, 0, ShiftDirRight, 1, -2)),
 		steps: ReduceAllSum(ConvertDType(IsNonNegative(ReduceMax(text, 1)), dtypes.Int32)),
 	}
-	x = grid.Place(x) // [steps, lanes, gates]
-	h, gates, before := s.forward(x)
+	// The states go onto the grid before they are projected, while they are still narrow.
+	flat := func(x *Node) *Node { return Reshape(x, -1, x.Shape().Dim(-1)) }
+	states = states.Moved(func(x *Node) *Node { return flat(grid.Place(x)) }, func(index *Node) *Node { return Reshape(grid.Of(index), -1) })
+	x := Reshape(AddBias(states.Project(input), bias), text.Shape().Dim(0), text.Shape().Dim(1), -1) // [steps, lanes, gates]
+	h, gates, before := s.forward(x, layout.Learning())
 	return grid.Collect(WithGradient(h, []*Node{x, recurrent}, func(dh *Node) []*Node {
+		if gates == nil { // a prediction seldom needs a gradient
+			_, gates, before = s.forward(x, true)
+		}
 		dGates := s.backward(dh, gates, before)
-		flat := func(x *Node) *Node { return Reshape(x, -1, x.Shape().Dim(-1)) }
 		return []*Node{dGates, Einsum("nh,ng->hg", flat(before[0]), flat(dGates))}
 	}))
 }
@@ -49,19 +55,25 @@ type scan struct {
 	steps     *Node // how many steps have any token
 }
 
-// forward returns, for every step, the output, the gates, and the states that went in.
-func (s scan) forward(x *Node) (h, gates *Node, before []*Node) {
-	k := len(s.Start)
-	out := s.loop(slices.Concat(s.zeros(k), s.stacks(k+1), []*Node{ZerosLike(x)}), func(t *Node, carried []*Node) []*Node {
+// forward returns the output of every step and, if they are to be kept, the gates and the states that went in.
+func (s scan) forward(x *Node, keep bool) (h, gates *Node, before []*Node) {
+	k, stacks := len(s.Start), s.stacks(1)
+	if keep {
+		stacks = slices.Concat(stacks, []*Node{ZerosLike(x)}, s.stacks(k))
+	}
+	out := s.loop(slices.Concat(s.zeros(k), stacks), func(t *Node, carried []*Node) []*Node {
 		states := s.restart(t, carried[:k], s.Start)
 		gates := Add(at(x, t), MatMul(states[0], s.recurrent))
 		next := s.Step(gates, states)
-		for i, kept := range append(states, next[0], gates) {
+		for i, kept := range append([]*Node{next[0], gates}, states...)[:len(stacks)] {
 			next = append(next, put(carried[k+i], t, kept))
 		}
 		return next
 	})
-	return out[2*k], out[2*k+1], out[k : 2*k]
+	if !keep {
+		return out[k], nil, nil
+	}
+	return out[k], out[k+1], out[k+2:]
 }
 
 // backward goes through the steps in reverse, and returns the gradient of each one's gates.

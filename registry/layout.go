@@ -18,6 +18,9 @@ type Layout struct {
 // NewLayout is called by the engine, once for each input of a pass.
 func NewLayout(p Pass, input Ref) *Layout { return &Layout{input, p} }
 
+// Learning reports whether the graph is that of a training step.
+func (l *Layout) Learning() bool { return l.p.Learning() }
+
 // Feed brings in arrays that depend only on the texts' lengths. Layers share them by name.
 func (l *Layout) Feed(name string, arrays func(lengths []int) []Array) []*Node {
 	return l.p.Feed(name, func(b *Batch) []Array {

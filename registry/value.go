@@ -136,6 +136,20 @@ func (v Value) Project(w *Node) *Node {
 	return sum
 }
 
+// Moved returns the states in another order, for Project. states moves an array of them, and index an
+// index of rows, in which -1 stands for zeros.
+func (v Value) Moved(states, index func(*Node) *Node) (moved Value) {
+	for _, f := range v.factors() {
+		if f.index == nil {
+			f.rows = states(f.rows)
+		} else {
+			f.index = index(f.index)
+		}
+		moved.parts = append(moved.parts, func() factors { return f })
+	}
+	return moved
+}
+
 // Rows returns the states as Take(rows, index), with as few rows as are known to differ.
 func (v Value) Rows() (rows, index *Node) {
 	if all := v.factors(); len(all) == 1 && all[0].index != nil {

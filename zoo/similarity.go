@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/sentizoo/sentizoo/internal/vectors"
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/tokenize"
 )
 
@@ -33,11 +34,14 @@ func WordVectors(path string) Embedder {
 		for w, word := range table.Words {
 			for _, i := range texts[word] {
 				counts[i]++
-				for j, v := range table.Vector(w) {
-					means[i][j] += (v - means[i][j]) / counts[i]
-				}
+				nn.AddScaled(means[i], table.Vector(w), 1)
 			}
 			delete(texts, word) // a file may repeat it
+		}
+		for i, sum := range means {
+			for j := range sum {
+				sum[j] /= max(counts[i], 1)
+			}
 		}
 		return means, nil
 	}

@@ -97,11 +97,12 @@ func (s *Suite) division(task Task, fold int, sources []domain, target domain) d
 		d.roles[role] = split.Without(bound, d.test)
 	}
 	texts := target.unlabelled
-	if sources == nil {
+	switch {
+	case sources == nil:
 		d.roles["train"], d.roles["dev"], d.pool = d.pool, target.dev, nil
-	} else if len(texts) == 0 {
+	case len(texts) == 0:
 		texts = unlabelled(d.pool)
-	} else if len(target.test) == 0 && s.Tasks.Folds == 0 && len(s.Tasks.Shots) == 0 && s.Select != byOracle {
+	case len(target.test) == 0 && s.Tasks.Folds == 0 && len(s.Tasks.Shots) == 0 && s.Select != byOracle:
 		d.pool, d.test = nil, target.train // nothing else needs the labelled rows
 	}
 	for _, source := range sources {

@@ -86,7 +86,7 @@ func (m *Model) start(tokens int) {
 		return
 	}
 	name := m.backendName
-	if size := float64(m.Record.Multiplied); name == "" && (size < tinyModel || size < smallModel && size*float64(tokens) < smallJob) {
+	if size := float64(m.Record.Multiplied); name == "" && (size < tinyModel && runtime.GoHasSIMD || size < smallModel && size*float64(tokens) < smallJob) {
 		name = runtime.Go
 	}
 	m.weights.backend = must(runtime.Open(name))
