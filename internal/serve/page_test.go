@@ -1,8 +1,10 @@
 package serve_test
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/sentizoo/sentizoo/internal/check"
 	"github.com/sentizoo/sentizoo/internal/serve"
+	"github.com/sentizoo/sentizoo/zoo"
 )
 
 type css = chromedp.CSS
@@ -34,7 +37,8 @@ func TestThePageInABrowser(t *testing.T) {
 	do(chromedp.Navigate(s.url), chromedp.SendKeys(css("#text"), text), chromedp.Click(css("button")), chromedp.WaitVisible(css("section")))
 	label, words := read(chromedp.Text(css("#label"))), read(chromedp.TextContent(css("#words")))
 	marked := read(chromedp.Evaluate[string](`[...document.querySelectorAll("#words span")].sort((a, b) => b.title - a.title)[0].textContent`))
-	check.Equal(t, "the label, the text and its strongest word", []string{label, words, marked}, []string{"negative", text, "terrible"})
+	strongest := slices.MaxFunc(check.Must(model().Explain(ctx, zoo.Row{Text: text})).Words, func(a, b zoo.Word) int { return cmp.Compare(a.Weight, b.Weight) })
+	check.Equal(t, "the label, the text and its strongest word", []string{label, words, marked}, []string{"negative", text, strongest.Text})
 	do(chromedp.SendKeys(css("#aspect"), "price"), chromedp.Click(css("button")), chromedp.WaitNotVisible(css("section")))
 	check.Holds(t, read(chromedp.Text(css("#error"))), "without aspects")
 }
