@@ -75,7 +75,7 @@ def loading(path: Path, folder: Path) -> dict[str, Any]:
     """Time the loading of the vectors that 3,000 reviews need: a run of `rank`, less one with a file of one word."""
     (folder / "test.jsonl").write_text("".join(json.dumps(row) + "\n" for row in read("fdu-mtl:test")[:3000]))
     (folder / "one.vec").write_text("the 1 2\n")
-    rank = [SENTIZOO, "rank", "--target", folder / "test.jsonl", "--rows", "3000", HERE.parent / "examples" / "reviews.csv"]
+    rank: list[str | Path] = [SENTIZOO, "rank", "--target", folder / "test.jsonl", "--rows", "3000", HERE.parent / "examples" / "reviews.csv"]
     whole, rest = (statistics.median(timed(*rank, "--vectors", file)[0] for _ in range(3)) for file in [path, folder / "one.vec"])
     start = time.perf_counter()
     words = len(KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin"))

@@ -10,8 +10,7 @@ cd "$dir"
 
 bare() {
 	unshare --map-root-user --mount --net sh -ec '
-		for folder in / "$PWD"; do mount --bind "$folder" "$folder"; mount -o remount,bind,ro "$folder"; done
-		cd "$PWD"
+		for disk in / "$(stat --format=%m .)"; do mount -o remount,bind,ro "$disk"; done
 		if touch written 2>/dev/null; then echo "the disk can be written"; fi
 		exec env -i "$@"' - "$@" 2>&1
 }
