@@ -17,9 +17,9 @@ bare() {
 want() { [ "$2" = "$1" ] || { echo "want: $1"; echo "got: $2"; exit 1; }; }
 
 tar xzf "$repository"/dist/sentizoo-*.tar.gz --strip-components=1
-want negative "$(bare ./sentizoo predict --text "Stopped working after a week." | awk 'NR == 2 {print $1}')"
+want negative "$(bare ./sentizoo predict --text "Stopped working after a week." | awk 'END {print $1}')"
 SENTIZOO_CACHE='' ./sentizoo train ngrams --data examples/reviews.csv --out model 2>/dev/null
-want positive "$(bare ./sentizoo predict --model model --text "Excellent, I love it." | awk 'NR == 2 {print $1}')"
+want positive "$(bare ./sentizoo predict --model model --text "Excellent, I love it." | awk 'END {print $1}')"
 
 mkdir program
 cd program
