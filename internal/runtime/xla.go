@@ -10,9 +10,13 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/go-xla/compute/xla"
 	"github.com/gomlx/go-xla/pjrt"
+
+	"github.com/sentizoo/sentizoo/internal/runtime/nohome"
 )
 
 const hasXLA = true
+
+func init() { nohome.Restore() }
 
 // xlaFlags replace XLA's defaults, unless XLA_FLAGS names them.
 var xlaFlags = map[string][]string{
