@@ -1,4 +1,4 @@
-description: The best recipe for labels in one domain and raw text in another. A MiniLM on the source, then self-training on the target.
+description: The recipe for labels in one domain and raw text in another. A MiniLM on the source, then self-training on the target.
 extends: roberta
 checkpoint: sentence-transformers/all-MiniLM-L12-v2
 run: [fit, teach]

@@ -1,4 +1,4 @@
-description: The best recipe for labels in your own domain. ALBERT-base on whole texts.
+description: The recipe for labels in your own domain. ALBERT-base on whole texts.
 extends: albert
 data:
   train: {validation: 0.05}
