@@ -4,9 +4,13 @@ import "gonum.org/v1/gonum/blas/gonum"
 
 // These work on vectors on the host.
 
+// long is the length from which vector code pays for its call. The order in which gonum sums depends on a
+// slice's alignment, which differs from run to run only for a shorter one.
+const long = 16
+
 // AddScaled adds scale·from to to.
 func AddScaled(to, from []float32, scale float32) {
-	if len(to) >= 16 { // where vector code pays for its call
+	if len(to) >= long {
 		gonum.Implementation{}.Saxpy(len(to), scale, from, 1, to, 1)
 		return
 	}
@@ -16,4 +20,12 @@ func AddScaled(to, from []float32, scale float32) {
 }
 
 // Inner is the dot product of two vectors of one length.
-func Inner(a, b []float32) float32 { return gonum.Implementation{}.Sdot(len(a), a, 1, b, 1) }
+func Inner(a, b []float32) (sum float32) {
+	if len(a) >= long {
+		return gonum.Implementation{}.Sdot(len(a), a, 1, b, 1)
+	}
+	for i, v := range b[:len(a)] {
+		sum += a[i] * v
+	}
+	return sum
+}

@@ -33,7 +33,7 @@ func (m *Model) Export(dir string) error {
 			weights["encoder/"+rest] = t
 		} else if rest, ok := strings.CutPrefix(name, string(chain[0])+"/logits/"); ok {
 			cooled := registry.Tensor{Dims: t.Dims, Values: make([]float32, len(t.Values))}
-			nn.AddScaled(cooled.Values, t.Values, float32(1/m.engine.Temperature()))
+			nn.AddScaled(cooled.Values, t.Values, float32(1/m.engine.Temperature(chain[0])))
 			weights["classifier/"+rest] = cooled
 		}
 	}
@@ -63,6 +63,9 @@ func (m *Model) plainTransformer() (chain []registry.Ref, encoder *transformer.E
 	c := m.engine.Config
 	chain = []registry.Ref{c.Output}
 	refusal := errors.New("only a classifier without a hidden layer, straight on a checkpoint's encoder, has a form that transformers loads")
+	if c.Exit.At != "" {
+		return nil, nil, fmt.Errorf("%w; this model also answers at its exit, %s", refusal, c.Exit.At)
+	}
 	for i, kind := range []string{"classifier", "transformer", "transformer_embedding"} {
 		layer := c.Model[chain[i]]
 		if layer == nil || layer.Type != kind || len(layer.In) != 1 {

@@ -35,6 +35,12 @@ func (c *Config) check() error {
 	if err := c.checkClassifier(c.Output); err != nil {
 		return under("output", err)
 	}
+	if err := c.checkClassifier(cmp.Or(c.Exit.At, c.Output)); err != nil {
+		return under("exit", under("at", err))
+	}
+	if c.Exit.At != "" && c.Exit.Confidence == 0 {
+		return under("exit", under("confidence", errors.New("missing; give the score from which the exit answers, such as 0.9")))
+	}
 	if err := c.checkRef(cmp.Or(c.Embed, c.Output)); err != nil {
 		return under("embed", err)
 	}

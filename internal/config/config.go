@@ -25,6 +25,7 @@ type Config struct {
 	Inputs      map[registry.Ref]*Input `doc:"The tokenizers, by name."`
 	Model       map[registry.Ref]*Layer `doc:"The layers, by name."`
 	Output      registry.Ref            `doc:"The classifier that predicts."`
+	Exit        Exit                    `doc:"Lets a cheaper classifier answer for the texts that it is sure of."`
 	Domain      registry.Ref            `doc:"The logits of the domain that a prediction reports, in a model with a classifier of the domain column."`
 	Embed       registry.Ref            `doc:"The layer whose pooled value is a text's embedding, if not what the output layer reads."`
 	Stages      map[string]*Stage       `doc:"The stages of training, by name."`
@@ -34,6 +35,12 @@ type Config struct {
 }
 
 func (c *Config) defaults() { c.Seed, c.Output, c.Calibrate = 1, "label", true }
+
+// An Exit ends a prediction early.
+type Exit struct {
+	At         registry.Ref `doc:"A classifier with the output layer's classes. If left out, there is no exit."`
+	Confidence float64      `doc:"The calibrated score from which its answer stands." min:"0" max:"1"`
+}
 
 // A Role says how one role's data is read.
 type Role struct {
@@ -47,7 +54,7 @@ type Role struct {
 	Sample     int           `doc:"Keeps this many rows, drawn at random. 0 keeps all." min:"0"`
 	Balanced   bool          `doc:"Draws the same number of rows from each class."`
 	Vocabulary bool          `doc:"Adds the role's words to the vocabulary, even if no stage reads it. Pretrained vectors then cover them."`
-	Crops      int           `doc:"Adds up to this many random excerpts of each text, of 3 to 60 words. For a role without labels." min:"0" max:"1000"`
+	Crops      int           `doc:"Adds up to this many of each text's sentences, drawn at random, as texts of their own. For a role without labels." min:"0" max:"1000"`
 	Validation float64       `doc:"The share held out to choose the best epoch, in a role that a stage runs on." min:"0" below:"1"`
 }
 
@@ -113,7 +120,7 @@ type Stage struct {
 	Warmup       float64                    `doc:"The share of steps over which the rate rises from 0." min:"0" max:"1"`
 	Decay        string                     `doc:"How the rate falls to 0 after the warm-up." enum:"none,linear,cosine"`
 	Clip         float64                    `doc:"The largest global norm of the gradient. 0 does not clip." min:"0"`
-	Precision    string                     `doc:"Of large matrix products on a GPU. Weights, and everything on a CPU, are float32." enum:"bfloat16,float32"`
+	Precision    string                     `doc:"Of large matrix products: auto is bfloat16 on a GPU, and float32 on a CPU. A CPU without AVX-512 BF16 always uses float32." enum:"auto,bfloat16,float32"`
 
 	Rates      map[registry.Ref]float64 `doc:"Multiplies the learning rate of the named layers." min:"0"`
 	DepthDecay float64                  `doc:"In a stack of blocks, divides the rate by this for each group below the top." min:"1"`
@@ -130,7 +137,7 @@ type Stage struct {
 func (s *Stage) defaults() {
 	*s = Stage{
 		Data: Train, Epochs: 5, Batch: 32, Accumulate: 1, Order: "mixed",
-		LearningRate: 0.001, Decay: "none", Precision: "bfloat16", DepthDecay: 1, DepthGroup: 1, Select: "accuracy",
+		LearningRate: 0.001, Decay: "none", Precision: "auto", DepthDecay: 1, DepthGroup: 1, Select: "accuracy",
 	}
 	s.Optimizer.Type, s.Combine.Type = "adamw", "sum"
 }

@@ -27,7 +27,7 @@ func Sections() []Section {
 		return Section{path, describe(optionsOf(fresh(reflect.TypeOf(v))))}
 	}
 	return []Section{
-		section("top level", Config{}), section("data.ROLE", Role{}), section("data.ROLE.bins", Bin{}),
+		section("top level", Config{}), section("exit", Exit{}), section("data.ROLE", Role{}), section("data.ROLE.bins", Bin{}),
 		section("inputs.NAME", Input{}), section("model.NAME", Layer{}),
 		section("stages.NAME", Stage{}), section("stages.NAME.losses.NAME", Loss{}),
 	}

@@ -54,13 +54,12 @@ func (m *Model) Explain(ctx context.Context, row data.Row, class int) (words []W
 			return err
 		}
 		first := b.Select([]int{0})
-		logits, _, err := m.readWhole(ctx, nil, b, m.Config.Output)
+		logits, _, err := m.answer(ctx, nil, b)
 		if err != nil {
 			return err
 		}
-		odds := func(i int) float64 { return logOdds(cooled(logits[0][i], m.Temperature()), class) }
 		for i := range words {
-			words[i].Weight = odds(0) - odds(1+i)
+			words[i].Weight = logOdds(logits[0][0], class) - logOdds(logits[0][1+i], class)
 		}
 		m.addAttention(words, first, input, tokens.Spans)
 		return nil

@@ -95,6 +95,8 @@ func (h host) Weight(name string) (registry.Tensor, bool) {
 }
 
 func (h host) SetWeight(name string, t registry.Tensor) {
-	h.altered = h.altered || h.stage != nil
-	h.model.weights.set(path.Join(h.scope, name), t)
+	if name = path.Join(h.scope, name); h.stage != nil {
+		h.altered[owner(name)] = true
+	}
+	h.model.weights.set(name, t)
 }

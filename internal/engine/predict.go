@@ -32,27 +32,27 @@ func (m *Model) Predict(ctx context.Context, rows []data.Row) ([]Prediction, err
 		if len(m.Classes()) == 0 {
 			return fmt.Errorf("%s has no sequence classifier, so it can tokenize and embed, and be trained with --from, but not predict", m.Config.Name)
 		}
-		refs := []registry.Ref{m.Config.Output}
+		var others []registry.Ref
 		if m.Config.Domain != "" {
-			refs = append(refs, m.Config.Domain)
+			others = append(others, m.Config.Domain)
 		}
 		b, err := m.batchOf(rows)
 		if err != nil {
 			return err
 		}
-		values, truncated, err := m.readWhole(ctx, nil, b, refs...)
+		values, truncated, err := m.answer(ctx, nil, b, others...)
 		if err != nil {
 			return err
 		}
 		inputs := slices.Collect(maps.Values(b.Tokens))
 		parallel.Ranges(len(rows), func(from, to int) {
 			for i := from; i < to; i++ {
-				p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(cooled(values[0][i], m.Temperature())), Truncated: truncated[i]}
+				p := Prediction{Class: nn.Best(values[0][i]), Scores: nn.Probabilities(values[0][i]), Truncated: truncated[i]}
 				if math.IsNaN(p.Scores[0]) {
 					panic(fmt.Errorf("%s: the model's scores are not finite", rows[i].Where()))
 				}
 				p.Unsupported = !slices.ContainsFunc(inputs, func(texts []registry.Tokens) bool { return !texts[i].Unreadable })
-				if len(refs) > 1 {
+				if len(others) > 0 {
 					p.Domain = m.Domains()[nn.Best(values[1][i])]
 				}
 				predictions[i] = p

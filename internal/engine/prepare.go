@@ -18,7 +18,7 @@ func prepare(ctx context.Context, c *config.Config, o Options) (_ *run, err erro
 	if o.Notes == nil {
 		o.Notes = io.Discard
 	}
-	r := &run{Options: o, model: newModel(c, o.Backend), roles: map[registry.Role]*role{}, inherited: map[registry.Ref]bool{}}
+	r := &run{Options: o, model: newModel(c, o.Backend), roles: map[registry.Role]*role{}, inherited: map[registry.Ref]bool{}, altered: map[registry.Ref]bool{}}
 	defer r.closeOn(&err)
 	defer runtime.Catch(&err)
 	for _, step := range []func(context.Context) error{r.inherit, r.readRoles, r.setAllClasses, r.checkTeacher, r.openInputs, r.encodeRoles, r.preparePlugins} {
@@ -151,5 +151,5 @@ func (r *run) preparePlugins(ctx context.Context) (err error) {
 	if len(r.stages) > 0 && len(r.model.Classes()) == 0 {
 		return fmt.Errorf("no stage trains the output layer %s", c.Output)
 	}
-	return nil
+	return r.model.checkExit()
 }

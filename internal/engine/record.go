@@ -18,6 +18,7 @@ type Record struct {
 	From        string        `json:"from,omitempty"`     // the config of the model that training started from
 	Teacher     string        `json:"teacher,omitempty"`  // the config of the model that it learned from
 	Calibration *Calibration  `json:"calibration,omitempty"`
+	Exit        *Calibration  `json:"exit_calibration,omitempty"`
 	Data        []DataRecord  `json:"data,omitempty"`
 	Stages      []StageRecord `json:"stages,omitempty"`
 }
@@ -121,7 +122,7 @@ func (m *Model) multiplied() int {
 	b := m.unlabelled([]data.Row{{}})
 	refs := m.Config.Model[m.Config.Output].In
 	if len(m.Classes()) > 0 {
-		refs = []registry.Ref{m.Config.Output}
+		refs = config.Names(m.calibrations())
 	}
 	total := 0
 	for w := range m.reader(nil, refs...).surveyed(newStep(b)).nodes {

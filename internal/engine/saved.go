@@ -75,8 +75,13 @@ func Load(fsys fs.FS, backend string) (_ *Model, err error) {
 	if m.Record, m.Precision, m.sealed = saved.Record, saved.Precision, true; !slices.Equal(saved.Labels, m.Classes()) {
 		return nil, fmt.Errorf("the labels in %s are not those in %s", folder.ManifestFile, configFile)
 	}
-	if t := m.Temperature(); t <= 0 {
-		return nil, fmt.Errorf("%s is damaged: the temperature is %v", folder.ManifestFile, t)
+	for classifier := range m.calibrations() {
+		if t := m.Temperature(classifier); t <= 0 {
+			return nil, fmt.Errorf("%s is damaged: the temperature is %v", folder.ManifestFile, t)
+		}
+	}
+	if err := m.checkExit(); err != nil {
+		return nil, fmt.Errorf("%s: %w", configFile, err)
 	}
 	jobs := []func() error{
 		func() error { return saved.Stream(fsys, weightsFile, m.readWeights) },

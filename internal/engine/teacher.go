@@ -31,7 +31,7 @@ func (r *run) checkTeacher(context.Context) error {
 	r.model.Record.Teacher, r.model.seen = r.Teacher.Config.Name, r.model.seen.with(r.Teacher.seen.all())
 	return r.Teacher.use(func() error {
 		h := sha256.New()
-		_, _ = fmt.Fprintln(h, string(config.YAML(r.Teacher.Config)), r.Teacher.files) // a hash does not fail
+		_, _ = fmt.Fprintln(h, string(config.YAML(r.Teacher.Config)), r.Teacher.files, r.Teacher.Record.Calibration, r.Teacher.Record.Exit) // a hash does not fail
 		err := safetensors.Write(h, r.Teacher.weights.tensors(everyWeight), safetensors.Float32, nil)
 		r.teacherKey = fmt.Sprintf("%x", h.Sum(nil))
 		return err
@@ -64,19 +64,18 @@ func (h host) Teacher(ctx context.Context, name registry.Role) ([][]float32, err
 	if err != nil {
 		return nil, fmt.Errorf("teacher: %w", err)
 	}
-	teacher := h.Options.Teacher
-	theirs, order := newClassIndex(teacher.Classes()), []int{}
+	theirs, order := newClassIndex(h.Options.Teacher.Classes()), []int{}
 	for _, class := range h.model.Classes() {
 		order = append(order, int(theirs.of(class)))
 	}
 	var rows [][]float32
 	for row := range slices.Chunk(logits.Values, len(order)) {
-		rows = append(rows, cooled(split.Pick(row, order), teacher.Temperature()))
+		rows = append(rows, split.Pick(row, order))
 	}
 	return rows, nil
 }
 
-// teach returns the teacher's logits for a role's training rows. They can cost more than the training
+// teach returns the teacher's calibrated logits for a role's training rows. They can cost more than the training
 // that they serve, so they are cached.
 func (r *run) teach(ctx context.Context, role *role, stage *config.Stage) (logits registry.Tensor, err error) {
 	key := fmt.Sprintf("%x.logits", sha256.Sum256(fmt.Appendln(nil, cache.Build(), r.teacherKey, role.digest, role.held)))
@@ -95,7 +94,7 @@ func (r *run) teach(ctx context.Context, role *role, stage *config.Stage) (logit
 		if err != nil {
 			return err
 		}
-		values, _, err := teacher.readWhole(ctx, &config.Stage{Precision: stage.Precision}, b, teacher.Config.Output)
+		values, _, err := teacher.answer(ctx, &config.Stage{Precision: stage.Precision}, b)
 		if err == nil {
 			logits = registry.Tensor{Dims: []int{len(rows), len(teacher.Classes())}, Values: slices.Concat(values[0]...)}
 		}

@@ -67,8 +67,8 @@ type leaf struct {
 func newTrace(p *program, s *step, extents map[string][]extent) *trace {
 	backend := p.model.weights.backend
 	target := backend.Backend
-	if backend.GPU && p.mode.stage != nil && p.mode.stage.Precision == "bfloat16" {
-		target = backend.Halved()
+	if p.mode.stage != nil {
+		target = backend.In(p.mode.stage.Precision)
 	}
 	return &trace{
 		model: p.model, mode: p.mode, step: s, extents: extents,

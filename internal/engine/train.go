@@ -34,7 +34,7 @@ type run struct {
 	roles      map[registry.Role]*role
 	inherited  map[registry.Ref]bool // the inputs and layers that come from Options.From
 	pretrained *registry.Checkpoint  // while plugins are being prepared
-	altered    bool                  // whether a stage has changed a weight
+	altered    map[registry.Ref]bool // the layers whose weights a stage may have changed
 	teacherKey string                // a digest of Options.Teacher
 	excluded   []data.Row
 }
@@ -71,7 +71,9 @@ func (r *run) runStage(ctx context.Context, name string) error {
 	defer r.model.forgetGraphs() // they depend on what the stage bypasses
 	stage := r.model.Config.Stages[name]
 	if stage.Step.Impl == nil {
-		r.altered = true
+		for _, layer := range r.model.Config.Layers(stage) {
+			r.altered[layer] = true
+		}
 		return r.descend(ctx, name)
 	}
 	r.notef("stage %s: %s", name, stage.Step.Type)

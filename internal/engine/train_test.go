@@ -89,6 +89,21 @@ func TestOneSeedGivesOneModel(t *testing.T) {
 	}
 }
 
+func TestOneSeedGivesOneModelOfVeryShortTexts(t *testing.T) {
+	rows := fixture.Reviews()
+	for i := range rows {
+		rows[i].Text = strings.Join(strings.Fields(rows[i].Text)[:3], " ")
+	}
+	train := func() weights {
+		return saved(t, check.Must(engine.Train(t.Context(), check.Must(config.Load("ngrams", "model.bag.buckets=512")), engine.Options{
+			Backend: "go", Data: map[registry.Role]engine.Source{"train": fixture.Source(rows)},
+		})))
+	}
+	for range 3 {
+		check.Equal(t, "the distance between two runs", moved(train(), train(), ""), 0)
+	}
+}
+
 // tripwire calls a function at every step.
 type tripwire struct{ registry.Sum }
 

@@ -3,14 +3,20 @@ package runtime
 import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
+	"golang.org/x/sys/cpu"
 )
 
 // halfFrom is the number of multiplications from which a product gains by bfloat16.
 const halfFrom = 1 << 22
 
-// Halved returns the backend with every large float32 product, those of gradients too, computed in
-// bfloat16. Weights, sums and everything else stay float32, so graph code need not know.
-func (b *Backend) Halved() compute.Backend { return halfBackend{b.Backend} }
+// In returns the backend for a stage's precision. In bfloat16, that is of every large product, those of
+// gradients too. Weights, sums and everything else stay float32, so graph code need not know.
+func (b *Backend) In(precision string) compute.Backend {
+	if b.GPU && precision != "float32" || b.Name == CPU && cpu.X86.HasAVX512BF16 && precision == "bfloat16" {
+		return halfBackend{b.Backend}
+	}
+	return b.Backend
+}
 
 type (
 	halfBackend  struct{ compute.Backend }
@@ -36,8 +42,8 @@ func (f halfFunction) DotGeneral(lhs compute.Value, lhsSum, lhsBatch []int, rhs 
 		return f.Function.DotGeneral(lhs, lhsSum, lhsBatch, rhs, rhsSum, rhsBatch, c)
 	}
 	lhs, rhs = must(f.ConvertDType(lhs, dtypes.BFloat16)), must(f.ConvertDType(rhs, dtypes.BFloat16))
-	product := must(f.Function.DotGeneral(lhs, lhsSum, lhsBatch, rhs, rhsSum, rhsBatch, compute.DotGeneralConfig{}))
-	return f.ConvertDType(product, dtypes.Float32)
+	// On the CPU, XLA has a fast kernel only for a float32 result.
+	return f.Function.DotGeneral(lhs, lhsSum, lhsBatch, rhs, rhsSum, rhsBatch, compute.DotGeneralConfig{OutputDType: dtypes.Float32})
 }
 
 // The bodies of loops are halved too. The backend must get its own functions back.

@@ -1,24 +1,30 @@
 package split
 
 import (
-	"math"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 
 	"github.com/sentizoo/sentizoo/internal/data"
 )
 
-// The lengths of an excerpt, in words. Short ones are the likelier.
-const shortest, longest = 3, 60
+// longest is the most bytes in a crop: about 40 words.
+const longest = 200
 
-// Crops returns n random excerpts of each text, less those that would be more than half of it.
+var sentence = regexp.MustCompile(`[\pL\pN].*?(?:[.!?]+(?:\s|$)|[。！？]+|\n|$)`)
+
+// Crops returns up to n sentences of each text that has several. None is long, and none comes twice.
 func Crops(rows []data.Row, n int, r *rand.Rand) (crops []data.Row) {
+	seen := map[string]bool{}
 	for _, row := range rows {
-		words := strings.Fields(row.Text)
-		for range n {
-			if size := int(shortest * math.Pow(longest/shortest, r.Float64())); 2*size <= len(words) {
-				row.Text = strings.Join(words[r.IntN(len(words)-size+1):][:size], " ")
-				crops = append(crops, row)
+		sentences, taken := sentence.FindAllString(row.Text, -1), 0
+		if len(sentences) < 2 {
+			continue
+		}
+		for _, text := range Pick(sentences, r.Perm(len(sentences))) {
+			if row.Text = strings.TrimSpace(text); taken < n && len(row.Text) <= longest && !seen[row.Text] {
+				crops, seen[row.Text] = append(crops, row), true
+				taken++
 			}
 		}
 	}

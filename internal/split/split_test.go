@@ -55,15 +55,15 @@ func TestFoldsCoverEveryRowOnceAndKeepCopiesTogether(t *testing.T) {
 	check.Equal(t, "rows", len(slices.Compact(slices.Sorted(slices.Values(all)))), 60)
 }
 
-func TestCropsAreShortExcerpts(t *testing.T) {
-	text := "a b c d e f g h i j k l m n o p q r s t"
-	crops := Crops([]data.Row{{Text: text}, {Text: "too short"}}, 50, random(1))
-	for _, crop := range crops {
-		if n := len(strings.Fields(crop.Text)); n < 3 || n > 10 || !strings.Contains(text, crop.Text) {
-			t.Errorf("%q is no excerpt of 3 to 10 words", crop.Text)
-		}
+func TestCropsAreDistinctShortSentences(t *testing.T) {
+	rows := []data.Row{
+		{Text: "It cost $1.50! Why?! " + strings.Repeat("on and ", 40) + "on. No stop\nat all"}, {Text: "Why?! 很好。不贵！"}, {Text: "Only one."},
 	}
-	if len(crops) < 10 {
-		t.Errorf("only %d crops", len(crops))
+	var texts []string
+	for _, crop := range Crops(rows, 9, random(1)) {
+		texts = append(texts, crop.Text)
 	}
+	slices.Sort(texts)
+	check.Equal(t, "crops", texts, []string{"It cost $1.50!", "No stop", "Why?!", "at all", "不贵！", "很好。"})
+	check.Equal(t, "crops with one for each text", len(Crops(rows, 1, random(1))), 2)
 }
