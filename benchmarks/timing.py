@@ -8,22 +8,64 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 HERE = Path(__file__).resolve().parent
 SENTIZOO = Path(os.environ.get("SENTIZOO", HERE.parent / "bin" / "sentizoo"))
 
 
-def timed(*command: str | Path) -> tuple[float, int, bytes]:
-    """Run a command, and return its seconds, its peak memory in MB, and the end of its output."""
-    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as peak:
+def clocked(*command: str | Path, output: IO[bytes] | None = None) -> tuple[float, int, list[tuple[float, str]]]:
+    """Run a command, and return its seconds, its peak memory in MB, and each line of its standard error with its time."""
+    with tempfile.NamedTemporaryFile() as peak:
         start = time.perf_counter()
         # A child of this process would start with its memory counted, so GNU time stands between.
-        subprocess.run(["time", "-f%M", "-o", peak.name, *command], stdout=output, env=os.environ | {"SENTIZOO_CACHE": ""}, check=True)
-        seconds = time.perf_counter() - start
-        output.seek(max(0, output.tell() - 1000))
-        return seconds, round(int(peak.read()) * 1024 / 1e6), output.read()
+        with subprocess.Popen(["time", "-f%M", "-o", peak.name, *command], stdout=output, stderr=subprocess.PIPE, env=os.environ | {"SENTIZOO_CACHE": ""}) as run:
+            lines = [(time.perf_counter() - start, line.decode()) for line in run.stderr or []]
+        if run.returncode:
+            raise RuntimeError(f"{command} failed:\n" + "".join(line for _, line in lines))
+        return time.perf_counter() - start, round(int(peak.read()) * 1024 / 1e6), lines
+
+
+def timed(*command: str | Path) -> tuple[float, int, bytes]:
+    """Run a command, and return its seconds, its peak memory in MB, and the end of its output."""
+    with tempfile.TemporaryFile() as output:
+        seconds, memory, _ = clocked(*command, output=output)
+        output.seek(max(0, output.tell() - 2000))
+        return seconds, memory, output.read()
+
+
+def printed_json(*command: str | Path) -> dict[str, Any]:
+    """Run a command, and return the object on its last line."""
+    result: dict[str, Any] = json.loads(timed(*command)[2].splitlines()[-1])
+    return result
+
+
+def build_driver(folder: Path, plain: bool = False) -> Path:
+    """Build the Go driver: as `make` would, or with no cgo and no vector code."""
+    program = folder / ("plain" if plain else "drive")
+    settings = {"GOEXPERIMENT": "", "CGO_ENABLED": "0"} if plain else {"GOEXPERIMENT": "simd"}
+    subprocess.run(["go", "build", "-o", program, "./drive"], cwd=HERE, check=True, env=os.environ | settings)
+    return program
+
+
+@contextmanager
+def serving(model: str | Path) -> Iterator[str]:
+    """Run a server, and give its URL."""
+    with subprocess.Popen([SENTIZOO, "serve", "--model", model, "--addr", "127.0.0.1:0"], stderr=subprocess.PIPE, text=True) as server:
+        assert server.stderr
+        try:
+            yield server.stderr.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+def write(path: Path, texts: list[str]) -> Path:
+    """Write a text on each line."""
+    path.write_text("".join(" ".join(text.split()) + "\n" for text in texts))
+    return path
 
 
 def read(data: str) -> list[dict[str, str]]:
@@ -50,5 +92,4 @@ def record(name: str, result: dict[str, Any]) -> None:
         "command": " ".join([f"benchmarks/{Path(sys.argv[0]).name}", *(Path(word).name if word.startswith("/") else word for word in sys.argv[1:])]),
         "machine": f"{processor.split(': ')[1]}, {os.cpu_count()} cores, {platform.machine()}",
     } | result
-    print(json.dumps(result))
     (HERE / "results" / f"speed-{name}.json").write_text(json.dumps(result, indent=1) + "\n")

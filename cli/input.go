@@ -44,7 +44,7 @@ func modelFlag(cmd *cobra.Command) *string {
 }
 
 func (a *app) load(cmd *cobra.Command, model string) (*zoo.Model, error) {
-	return zoo.Load(cmd.Context(), model, zoo.WithBackend(a.backend), zoo.WithNotes(cmd.ErrOrStderr()), zoo.WithThreshold(float64(a.threshold)))
+	return zoo.Load(cmd.Context(), model, zoo.WithBackend(a.backend), zoo.WithNotes(cmd.ErrOrStderr()), zoo.WithThreshold(float64(a.threshold)), zoo.WithInt8(a.int8))
 }
 
 // A confidence is the value of --threshold.

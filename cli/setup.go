@@ -63,7 +63,7 @@ func (a *app) doctor() *cobra.Command {
 			chosen := cmp.Or(a.backend, runtime.Best())
 			lines = append(lines,
 				[]string{"training uses", chosen},
-				[]string{"prediction uses", cmp.Or(a.backend, "go for --text and for small jobs with small models, else "+chosen)},
+				[]string{"prediction uses", cmp.Or(a.backend, "go wherever compiling would not pay (see docs/backends.md), else "+chosen)},
 				[]string{"cache", cmp.Or(cacheDir(), "none, so training cannot resume")})
 			if err := output.Table(cmd.OutOrStdout(), lines); err != nil {
 				return err

@@ -3,7 +3,10 @@ package nn
 import (
 	"math"
 
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/gobackend"
 	. "github.com/gomlx/gomlx/core/graph"
+	fused "github.com/gomlx/gomlx/ml/nn"
 
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -19,6 +22,11 @@ type Attention struct {
 // All lets every token attend. Each argument and the result is [tokens, dim].
 func (a Attention) All(query, key, value *Node) *Node {
 	grid := Lanes(a.Pass, a.Layout)
+	if !a.Pass.Learning() && query.Graph().Backend().String() == gobackend.BackendName { // which has a kernel for all of this
+		return grid.join(fused.FusedScaledDotProductAttention(
+			grid.split(query, a.Heads), grid.split(key, a.Heads), grid.split(value, a.Heads),
+			compute.AttentionAxesLayoutBSHD, &fused.FusedSDPAConfig{Mask: Transpose(LogicalNot(grid.Apart(a.Layout)), 1, 2)}))
+	}
 	scores := Einsum("lhqd,lhkd->lhqk", grid.Heads(a.scaled(query), a.Heads), grid.Heads(key, a.Heads))
 	scores = Add(scores, MulScalar(ConvertDType(grid.Apart(a.Layout), scores.DType()), -1e9))
 	// The softmax's division comes after the product, where there are far fewer values to divide.

@@ -107,13 +107,18 @@ func (g Grid) collect(x *Node) *Node {
 func (g Grid) Of(numbers *Node) *Node { return MinusOne(registry.Take(OnePlus(numbers), g.tokens)) }
 
 // Heads places states on lanes, split into heads: [tokens, dim] → [lanes, heads, width, dim/heads].
-func (g Grid) Heads(x *Node, heads int) *Node {
-	return Transpose(Reshape(g.Place(x), g.tokens.Shape().Dim(0), g.tokens.Shape().Dim(1), heads, -1), 1, 2)
-}
+func (g Grid) Heads(x *Node, heads int) *Node { return Transpose(g.split(x, heads), 1, 2) }
 
 // Merge undoes Heads.
-func (g Grid) Merge(x *Node) *Node {
-	return g.Collect(Reshape(Transpose(x, 1, 2), g.tokens.Shape().Dim(0), g.tokens.Shape().Dim(1), -1))
+func (g Grid) Merge(x *Node) *Node { return g.join(Transpose(x, 1, 2)) }
+
+// split is Heads as [lanes, width, heads, dim/heads], and join undoes it.
+func (g Grid) split(x *Node, heads int) *Node {
+	return Reshape(g.Place(x), g.tokens.Shape().Dim(0), g.tokens.Shape().Dim(1), heads, -1)
+}
+
+func (g Grid) join(x *Node) *Node {
+	return g.Collect(Reshape(x, g.tokens.Shape().Dim(0), g.tokens.Shape().Dim(1), -1))
 }
 
 // Apart is true for two cells of a lane that do not hold the same text: [lanes, 1, width, width].

@@ -15,7 +15,7 @@ import (
 // Dense returns x·weight + bias on the last axis, with both kept under name.
 func Dense(p registry.Pass, name string, x *Node, outputs int) *Node {
 	weight, bias := Affine(p, name, x.Shape().Dim(-1), outputs)
-	return Linear(x, weight, bias)
+	return p.Linear(x, weight, bias)
 }
 
 // Linear returns x·weight + bias, in one operation on backends that have it.

@@ -40,6 +40,8 @@ type Pass interface {
 
 	// Weight returns a trainable array, which is created on first use.
 	Weight(name string, init Init, dims ...int) *graph.Node
+	// Linear returns x·weight + bias. A model that was loaded for int8 rounds the factors of a large product.
+	Linear(x, weight, bias *graph.Node) *graph.Node
 	// Constant returns, on the host, the values of a weight that was set while preparing.
 	Constant(name string) []float32
 	// Rows looks ids up in a table, which need not leave the host: [ids, dim]. Id -1 gives zeros.

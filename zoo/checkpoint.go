@@ -41,5 +41,5 @@ func loadCheckpoint(ctx context.Context, name string, o loadOptions) (*Model, er
 	if err != nil {
 		return nil, err
 	}
-	return &Model{m, o.threshold}, nil
+	return o.wrap(m), nil
 }

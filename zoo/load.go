@@ -19,10 +19,11 @@ type loadOptions struct {
 	backend   string
 	notes     io.Writer
 	threshold float64
+	int8      bool
 }
 
 // WithBackend runs the model on "cuda", "cpu" or "go". It is an error if that backend is missing.
-// By default a small model whose first call is small runs on go, and any other on the best there is.
+// By default the model's size and that of its first call decide, as docs/backends.md describes.
 func WithBackend(name string) Option { return func(o *loadOptions) { o.backend = name } }
 
 // WithNotes shows the progress of downloads.
@@ -31,6 +32,16 @@ func WithNotes(w io.Writer) Option { return func(o *loadOptions) { o.notes = w }
 // WithThreshold makes the label Uncertain wherever the highest score is below a confidence, such as 0.8.
 func WithThreshold(confidence float64) Option {
 	return func(o *loadOptions) { o.threshold = confidence }
+}
+
+// WithInt8 makes a large model about twice as fast by rounding the factors of its products, which moves
+// its scores a little. It changes nothing but on the go backend, in a build with GOEXPERIMENT=simd.
+func WithInt8(on bool) Option { return func(o *loadOptions) { o.int8 = on } }
+
+// wrap applies the options to a model that has been loaded.
+func (o loadOptions) wrap(m *engine.Model) *Model {
+	m.Int8 = o.int8
+	return &Model{m, o.threshold}
 }
 
 func gather(options []Option) loadOptions {
@@ -112,5 +123,5 @@ func LoadFS(ctx context.Context, fsys fs.FS, options ...Option) (*Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Model{m, o.threshold}, nil
+	return o.wrap(m), nil
 }

@@ -126,7 +126,7 @@ func (e *Encoder) block(top registry.Pass, i int, layout *registry.Layout, h *No
 }
 
 func linear(p registry.Pass, name string, x *Node, outputs int) *Node {
-	return nn.Linear(x, p.Weight(name+"/weight", initial, x.Shape().Dim(-1), outputs), p.Weight(name+"/bias", registry.Fill(0), outputs))
+	return p.Linear(x, p.Weight(name+"/weight", initial, x.Shape().Dim(-1), outputs), p.Weight(name+"/bias", registry.Fill(0), outputs))
 }
 
 // Prepare takes the checkpoint's shape and weights.

@@ -20,7 +20,7 @@ func (e *Encoder) adapted(p registry.Pass, name string, x *Node) *Node {
 
 // base is the pass that reads the encoder's own weights, which LoRA leaves as they are.
 func (e *Encoder) base(p registry.Pass) registry.Pass {
-	if e.Lora > 0 {
+	if e.Lora > 0 && p.Learning() {
 		return frozen{p}
 	}
 	return p

@@ -123,8 +123,10 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestLimits(t *testing.T) {
+func TestUnreadableFiles(t *testing.T) {
 	for source, want := range map[string]string{
+		"model:\n\tcnn: {}":     "line 2: found character that cannot start any token; YAML is indented with spaces",
+		"name:\u00a0a\nseed: 1": "no-break space",
 		"name: " + strings.Repeat("{a: ", 5000) + strings.Repeat("}", 5000): "more than 32 deep",
 		strings.Repeat("# padding\n", 1<<17):                                "over the limit",
 	} {

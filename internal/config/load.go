@@ -126,7 +126,14 @@ func parse(source []byte) (edits []edit, parent string, err error) {
 		return nil, "", fmt.Errorf("the config is over the limit of %d bytes", MaxBytes)
 	}
 	var document yaml.Node
-	if err := yaml.Unmarshal(source, &document); err == nil && deeperThan(&document, maxDepth) {
+	switch err := yaml.Unmarshal(source, &document); {
+	case err != nil && bytes.Contains(source, []byte("\n\t")):
+		return nil, "", fmt.Errorf("%w; YAML is indented with spaces, not tabs", err)
+	case err != nil && bytes.ContainsRune(source, '\u00a0'):
+		return nil, "", fmt.Errorf("%w; the file has a no-break space, which YAML does not take for a space", err)
+	case err != nil:
+		return nil, "", err
+	case deeperThan(&document, maxDepth):
 		return nil, "", fmt.Errorf("the config is nested more than %d deep", maxDepth)
 	}
 	v := viper.New()

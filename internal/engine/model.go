@@ -20,6 +20,7 @@ type Model struct {
 	Config    *config.Config
 	Record    Record
 	Precision safetensors.Precision // that it was loaded from
+	Int8      bool                  // lets prediction round the factors of large products
 	Card      string                // replaces the card that Save would write
 
 	files    map[registry.Ref]map[string][]byte // each input's vocabulary, as it is saved
@@ -70,23 +71,27 @@ func (m *Model) Backend() string {
 	return m.weights.backend.Name
 }
 
-// Below this many multiplications, the pure-Go backend is done before XLA has compiled.
+// Sizes of a model, in weights that are multiplied as opposed to looked up.
 const (
-	tinyModel  = 5e5  // whose products are too small for XLA to gain on
-	smallModel = 5e6  // weights that are multiplied, as opposed to looked up
-	smallJob   = 2e10 // those weights times the tokens of the first call
+	tinyModel  = 5e5  // its products are too small for XLA to gain on
+	smallModel = 5e6  // from here they are so large that every backend on a CPU runs them at its peak
+	smallJob   = 2e10 // those weights times the tokens of the first call: the pure-Go backend is done before XLA has compiled
 )
 
-// start opens the backend, once. Unless one was asked for, a tiny model or a small job for a small
-// one gets the pure-Go backend, and anything else the best there is.
+// start opens the backend, once. Unless one was asked for, that is the pure-Go one wherever XLA would
+// not win back the time that it takes to compile.
 func (m *Model) start(tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.weights.backend != nil {
 		return
 	}
-	name := m.backendName
-	if size := float64(m.Record.Multiplied); name == "" && (size < tinyModel && runtime.GoHasSIMD || size < smallModel && size*float64(tokens) < smallJob) {
+	size, name := float64(m.Record.Multiplied), m.backendName
+	switch {
+	case name != "":
+	case size < smallModel && size*float64(tokens) < smallJob,
+		runtime.GoHasSIMD && size < tinyModel,
+		runtime.GoHasSIMD && size >= smallModel && runtime.Best() != runtime.CUDA:
 		name = runtime.Go
 	}
 	m.weights.backend = must(runtime.Open(name))

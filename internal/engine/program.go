@@ -91,8 +91,8 @@ func (p *program) runOn(g *sized, s *step) ([]runtime.Buffer, *trace) {
 	t := p.compiled(g, s)
 	inputs := make([]runtime.Buffer, len(t.parameters))
 	for i, parameter := range t.parameters {
-		if parameter.weight != nil {
-			inputs[i] = parameter.weight.onDevice()
+		if parameter.kept != nil {
+			inputs[i] = parameter.kept()
 		} else {
 			inputs[i] = parameter.upload(s)
 			defer runtime.Free(inputs[i])

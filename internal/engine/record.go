@@ -114,10 +114,8 @@ func hasAspect(row data.Row) bool { return row.Aspect != "" }
 // multiplied traces a prediction, which creates any weight that no stage has used, and counts the
 // weights that go into the graph.
 func (m *Model) multiplied() int {
-	if m.weights.backend == nil { // tracing runs nothing, so any backend will do
-		m.weights.backend = must(runtime.Open(runtime.Go))
-		defer func() { m.weights.backend = nil }()
-	}
+	m.weights.backend = must(runtime.Open(runtime.Go)) // tracing runs nothing, so any backend will do
+	defer m.weights.leave()
 	defer m.forgetGraphs()
 	b := m.unlabelled([]data.Row{{}})
 	refs := m.Config.Model[m.Config.Output].In

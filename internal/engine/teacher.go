@@ -31,7 +31,7 @@ func (r *run) checkTeacher(context.Context) error {
 	r.model.Record.Teacher, r.model.seen = r.Teacher.Config.Name, r.model.seen.with(r.Teacher.seen.all())
 	return r.Teacher.use(func() error {
 		h := sha256.New()
-		_, _ = fmt.Fprintln(h, string(config.YAML(r.Teacher.Config)), r.Teacher.files, r.Teacher.Record.Calibration, r.Teacher.Record.Exit) // a hash does not fail
+		_, _ = fmt.Fprintln(h, string(config.YAML(r.Teacher.Config)), r.Teacher.files, r.Teacher.Record.Calibration, r.Teacher.Record.Exit, r.Teacher.Int8) // a hash does not fail
 		err := safetensors.Write(h, r.Teacher.weights.tensors(everyWeight), safetensors.Float32, nil)
 		r.teacherKey = fmt.Sprintf("%x", h.Sum(nil))
 		return err

@@ -50,9 +50,9 @@ type trace struct {
 	leaves     []leaf
 }
 
-// A parameter is a weight, or something that is uploaded at every step.
+// A parameter is kept on the device, as a weight is, or else uploaded at every step.
 type parameter struct {
-	weight *weight
+	kept   func() runtime.Buffer
 	upload func(*step) runtime.Buffer
 }
 
@@ -93,7 +93,7 @@ func (t *trace) parameter(p parameter, shape shapes.Shape) *graph.Node {
 // weight returns the node of a whole weight, and whether this is its first use.
 func (t *trace) weight(w *weight) (node *graph.Node, first bool) {
 	if first = t.nodes[w] == nil; first {
-		t.nodes[w] = t.parameter(parameter{weight: w}, runtime.Shape(nil, w.dims...))
+		t.nodes[w] = t.parameter(parameter{kept: w.onDevice}, runtime.Shape(nil, w.dims...))
 	}
 	return t.nodes[w], first
 }

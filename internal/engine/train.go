@@ -86,6 +86,7 @@ func (r *run) finish() {
 	m := r.model
 	m.forgetGraphs()
 	m.weights.remove(isLoss)
+	m.weights.leave()
 	m.Record.Multiplied = m.multiplied()
 	m.sealed = true
 	for _, name := range config.Names(r.roles) {

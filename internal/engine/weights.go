@@ -20,9 +20,10 @@ type weight struct {
 	dims  []int
 
 	mu      sync.Mutex
-	host    []float32      // nil when only the device has the values
-	device  runtime.Buffer // nil when only the host has them
-	changed bool           // since the stage began
+	host    []float32        // nil when only the device has the values
+	device  runtime.Buffer   // nil when only the host has them
+	int8    []runtime.Buffer // what rounded has made
+	changed bool             // since the stage began
 }
 
 func (w *weight) onHost() []float32 {
@@ -132,9 +133,17 @@ func (s *store) remove(unwanted func(name string) bool) {
 		if !unwanted(name) {
 			return false
 		}
-		runtime.Free(w.device)
+		runtime.Free(append(w.int8, w.device)...)
 		return true
 	})
+}
+
+// leave moves the weights to the host, so that any backend can take them up.
+func (s *store) leave() {
+	for _, w := range s.byName {
+		w.edit()
+	}
+	s.backend = nil
 }
 
 func (s *store) clear() { s.remove(func(string) bool { return true }) }

@@ -29,6 +29,9 @@ type Backend struct {
 	compute.Backend
 }
 
+// Vectorised reports whether this is the pure-Go backend with its vector code, which has int8 kernels.
+func (b *Backend) Vectorised() bool { return b.Name == Go && GoHasSIMD }
+
 // CPUAsGPU lets tests run, on XLA's CPU backend, all that the engine does for a GPU.
 var CPUAsGPU bool
 

@@ -1,0 +1,138 @@
+#!/usr/bin/env python3
+"""Time every built-in config beside the fastest peer, and write results/speed-table.json.
+
+  speed_table.py [--seconds 120] [CONFIG...]
+
+Each job gets as many rows as its fastest peer does in that time. Rows of the result that are not measured again are kept.
+"""
+
+import argparse
+import itertools
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from timing import HERE, SENTIZOO, build_driver, clocked, printed_json, read, record, serving, timed, write
+
+ROBERTA, ALBERT = "FacebookAI/roberta-base", "albert/albert-base-v2"
+
+# For each of the peers' networks, the configs that do at least its work. Those on one line predict alike, so only the first
+# is timed predicting.
+PEERS = {
+    "bigrams": [
+        "reviews-en-fast", "ngrams", "tfidf logistic logistic-mi svm naive-bayes", "reviews-zh reviews-ja", "scl scl-mi", "msda",
+    ],
+    "mean": ["fasttext"],
+    "cnn-256": ["textcnn"],
+    "cnn-100": ["dann agtg-d", "sda sda-source sda-shared sda-no-mmd sda-no-distribution sda-tuned sda-self"],
+    "cnn-narrow": ["cnn-ft cnn-ft-zh"],
+    "cnn-characters": ["charcnn"],
+    "bilstm-128": ["reviews-en general-en student"],
+    "bilstm-300": ["bilstm bs-single"],
+    "slstm": ["xlstm"],
+    "dam": ["dam dam-tuned bs-ftg bs-scale bs-pcgrad-2 bs-pcgrad-16", "dama dama-tuned"],
+    "intfloat/e5-small-v2": ["adapt"],
+    ROBERTA: [
+        "roberta best early-exit roberta-lora udalm roberta-multistep roberta-multistep-kl roberta-multistep-mmd roberta-multistep-adversarial",
+    ],
+    ALBERT: ["albert", "agtg agtg-tuned agtg-g agtg-p agtg-s"],
+}  # fmt: skip
+RUNTIMES = ["fastText", "scikit-learn", "PyTorch", "ONNX Runtime"]
+
+
+class Bench:
+    """The inputs, and the ways to time a model on them."""
+
+    def __init__(self, folder: Path, seconds: float) -> None:
+        self.folder, self.seconds, self.driver = folder, seconds, build_driver(folder)
+        tweets = [row | {"domain": "ab"[i % 2]} for i, row in enumerate(read("twitter-acl14:train")) if row["label"] != "neutral"]
+        self.rows = {"tweets": tweets[:1000], "reviews": (read("fdu-mtl:train") * 4)[:100_000]}
+        self.texts = {"one": ["Stopped working after a week."]} | {size: [row["text"] for row in rows] for size, rows in self.rows.items()}
+        self.files = [write(folder / f"{size}.txt", texts) for size, texts in self.texts.items()]
+        self.tables = [folder / f"{size}.tsv" for size in self.rows]
+        for table, rows in zip(self.tables, self.rows.values(), strict=True):
+            table.write_text("".join(f"{int(row['label'] == 'positive')}\t{' '.join(row['text'].split())}\n" for row in rows))
+
+    def peers(self, network: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the peers' training by input, and their predicting by peer."""
+        with tempfile.TemporaryDirectory() as folder:
+            training = printed_json(sys.executable, HERE / "peer_train.py", network, folder, str(self.seconds), *self.tables)
+            models = [Path(folder) / runtime for runtime in RUNTIMES if (Path(folder) / runtime).exists()]
+            return training, {model.name: printed_json(sys.executable, HERE / "peer_predict.py", model, str(self.seconds), *self.files) for model in models}
+
+    def train(self, config: str, size: str, peers: dict[str, float], whole: bool) -> dict[str, Any]:
+        """Time one pass of every stage: as a whole process, or else by each stage's second epoch."""
+        rows, data = int(peers["rows"]), self.folder / "train.jsonl"
+        data.write_text("".join(json.dumps({key: row[key] for key in ("text", "label", "domain")}) + "\n" for row in self.rows[size][:rows]))
+        printed = subprocess.check_output([SENTIZOO, "check", config, "--print"], text=True).split("\nstages:\n")[1]
+        stages = re.findall(r"^  (\w+):$", printed, re.M)
+        changes = [f"--set=stages.{stage}={{epochs: {1 if whole else 2}, select: last, batches: null}}" for stage in stages]
+        changes += ["--set=data.train.validation=0", "--set=data.target.crops=0"]
+        seconds, memory, lines = clocked(SENTIZOO, "train", config, "--data", data, "--target", data, *changes, "--out", self.folder / "model", "--overwrite")
+        ends = [at for at, line in lines if re.match(r"stage \w+: epoch", line)]
+        passing = seconds if whole else sum(second - first for first, second in zip(ends[::2], ends[1::2], strict=True))
+        alike = [name for name in peers if name != "rows" and ("bfloat16" not in name or "bfloat16" in printed)]
+        peer = max(alike, key=peers.__getitem__)
+        result = {"rows": rows, "seconds": seconds, "speed": rows / passing, "peak_mb": memory, "peer": peer, "ratio": rows / passing / peers[peer]}
+        return result | ({} if whole else {"start": seconds - 2 * passing})
+
+    def predict(self, size: str, peers: dict[str, Any], url: str) -> dict[str, Any]:
+        """Time the model that was trained last, through each interface."""
+        peer = max(peers, key=lambda name: peers[name][size]["speed"])
+        rows, model = peers[peer][size]["rows"], self.folder / "model"
+        file, warm = write(self.folder / "texts.txt", self.texts[size][:rows]), ["-for", "300ms"]
+        seconds, memory, _ = timed(SENTIZOO, "predict", "--model", model, file, "--input-format", "lines", "--format", "jsonl")
+        speeds = {
+            "library": printed_json(self.driver, "-model", model, "-batch", "5000", *warm, file)["texts_per_second"],
+            "http": printed_json(self.driver, "-url", url, "-batch", "1000", "-clients", "2" if rows > 1000 else "1", *warm, file)["texts_per_second"],
+        }
+        result = {how: {"speed": speed, "ratio": speed / peers[peer][size]["speed"]} for how, speed in speeds.items()}
+        cold = min(times["start"] + (rows > 1) * rows / times[size]["speed"] for times in peers.values())
+        return result | {"command": {"speed": rows / seconds, "ratio": cold / seconds}, "rows": rows, "seconds": seconds, "peak_mb": memory, "peer": peer}
+
+    def measure(self, config: str, leader: str, training: dict[str, Any], predicting: dict[str, Any]) -> dict[str, Any]:
+        """Return a config's row of the table."""
+        sizes = self.rows if config == leader else ["reviews"]
+        row: dict[str, Any] = {"train": {size: self.train(config, size, training[size], "PyTorch" not in predicting) for size in sizes}}
+        if config != leader:
+            return row | {"like": leader}
+        with serving(self.folder / "model") as url:
+            return row | {"predict": {size: self.predict(size, predicting, url) for size in self.texts}}
+
+
+def rounded(value: Any) -> Any:
+    """Keep three digits of every float."""
+    if isinstance(value, dict):
+        return {key: rounded(inner) for key, inner in value.items()}
+    return float(f"{value:.3g}") if isinstance(value, float) else value
+
+
+def main() -> None:
+    """Measure, and record after each config."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("configs", nargs="*", help="default: all")
+    parser.add_argument("--seconds", type=float, default=120)
+    o = parser.parse_args()
+    order = " ".join(itertools.chain(*PEERS.values())).split()
+    built_in = [line.split()[0] for line in subprocess.check_output([SENTIZOO, "list", "configs"], text=True).splitlines()]
+    if odd := set(built_in) ^ set(order) | set(o.configs) - set(order):
+        parser.error(f"not both built in and in PEERS: {', '.join(odd)}")
+    old = HERE / "results" / "speed-table.json"
+    rows = {config: {} for config in order} | (json.loads(old.read_text())["configs"] if old.exists() else {})
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), o.seconds)
+        for network, lines in PEERS.items():
+            wanted = [(config, line.split()[0]) for line in lines for config in line.split() if config in (o.configs or order)]
+            peers = bench.peers(network) if wanted else ({}, {})
+            for config, leader in wanted:
+                rows[config] = rounded(bench.measure(config, leader, *peers) | {"seconds": o.seconds})
+                print(config, json.dumps(rows[config]), file=sys.stderr)
+                record("table", {"order": order, "configs": rows})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+package engine_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/sentizoo/sentizoo/internal/check"
+	"github.com/sentizoo/sentizoo/internal/fixture"
+	"github.com/sentizoo/sentizoo/internal/runtime"
+)
+
+func TestInt8GivesNearlyTheSameStates(t *testing.T) {
+	if !runtime.GoHasSIMD {
+		t.Skip("only the vector code has int8 kernels")
+	}
+	states := func(int8 bool) [][]float32 {
+		r := small()
+		r.set = []string{"model={embed: {dim: 256}, cnn: {type: transformer, dim: 256, inner: 320}}", "stages.fit={epochs: 1, learning_rate: 0}"}
+		m := check.Must(r.run(t.Context()))
+		defer m.Close()
+		m.Int8 = int8
+		return check.Must(m.Embed(t.Context(), fixture.Reviews(), "cnn.mean"))
+	}
+	exact, difference, length := states(false), 0.0, 0.0
+	for i, rounded := range states(true) {
+		for j, v := range rounded {
+			difference, length = math.Hypot(difference, float64(v-exact[i][j])), math.Hypot(length, float64(v))
+		}
+	}
+	if relative := difference / length; relative < 1e-5 || relative > 0.01 {
+		t.Errorf("int8 changes the states by %.2g of their length", relative)
+	}
+}
