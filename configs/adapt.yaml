@@ -26,8 +26,9 @@ stages:
     data: target
     epochs: 1
     batch: 16
-    learning_rate: 5e-5
-    top_layers: 6
+    batches: {train: 4}
+    learning_rate: 3e-5
+    top_layers: 4
     warmup: 0.1
     decay: linear
     clip: 1
@@ -35,3 +36,4 @@ stages:
     select: last
     losses:
       target: {type: distill, of: label, temperature: 0.3, keep: 0.85}
+      label: {type: cross_entropy, of: label, data: train, weight: 0.5}

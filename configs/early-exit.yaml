@@ -5,7 +5,7 @@ inputs:
 model:
   bag: {type: ngrams, in: [words], order: 3, buckets: 2000000, dim: 1, weighting: nb, of: quick}
   quick: {type: classifier, in: [bag]}
-exit: {at: quick, confidence: 0.9}
+exit: {at: quick, confidence: 0.9, shortest: 32}
 run: [fit, count] # a trained encoder needs only: --from MODEL --set 'run=[count]'
 stages:
   count:

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/autodiff"
 	. "github.com/gomlx/gomlx/core/graph"
 
@@ -128,9 +127,10 @@ func (s scan) zeros(n int) []*Node { return s.filled(n, s.first.Shape().Dim(1)) 
 
 func (s scan) stacks(n int) []*Node { return s.filled(n, s.first.Shape().Dimensions...) }
 
+// filled returns n arrays of zeros. They are not constants, which the pure-Go backend would keep with every graph.
 func (s scan) filled(n int, dims ...int) []*Node {
-	shape := shapes.Make(s.recurrent.DType(), append(slices.Clone(dims), s.recurrent.Shape().Dim(0))...)
-	return slices.Repeat([]*Node{Zeros(s.recurrent.Graph(), shape)}, n)
+	zero := ConvertDType(MinScalar(s.steps, 0), s.recurrent.DType())
+	return slices.Repeat([]*Node{BroadcastToDims(zero, append(slices.Clone(dims), s.recurrent.Shape().Dim(0))...)}, n)
 }
 
 // at returns stack[t]. It gathers because the pure-Go backend has no dynamic slice.

@@ -29,7 +29,7 @@ func TestAnExitAnswersOnlyWhereItIsSure(t *testing.T) {
 		return check.Must(train("early-exit", encoder, append(set, "run=[count]", count)...))
 	}
 	slow, quick, exited := predict(encoder), predict(with("exit=null", "output=quick")), 0
-	for i, got := range predict(with("exit.confidence=0.8")) {
+	for i, got := range predict(with("exit={confidence: 0.8, shortest: 3}")) {
 		want := slow[i]
 		if quick[i].Confidence() >= 0.8 {
 			want, exited = quick[i], exited+1
@@ -39,7 +39,8 @@ func TestAnExitAnswersOnlyWhereItIsSure(t *testing.T) {
 	if exited < 10 || exited > 40 {
 		t.Errorf("%d of 50 texts exit, so one of the two ways is hardly tested", exited)
 	}
-	check.Equal(t, "the predictions when every text exits", predict(with("exit.confidence=0.1")), quick)
+	check.Equal(t, "the predictions when every text exits", predict(with("exit={confidence: 0.1, shortest: 0}")), quick)
+	check.Equal(t, "the predictions when every text is too short", predict(with("exit={confidence: 0.1, shortest: 4}")), slow)
 	check.Fails(t, with().Export(filepath.Join(t.TempDir(), "model")), "also answers at its exit")
 	_, err := train("early-exit", nil, "run=[fit]", "model.bag.weighting=none")
 	check.Fails(t, err, "the exit quick has the classes []")

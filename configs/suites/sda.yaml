@@ -1,7 +1,8 @@
 description: The SDA paper's Tables 2 and 3. Labels in one of three domains, and raw text in another.
 notes: >
   A quarter of the target is tested on, and the rest is its unlabelled text; the paper has 10 folds.
-  AFF is 2,276 reviews, as many with 1 or 2 stars as with 4 or 5.
+  AFF is 2,276 reviews, as many with 1 or 2 stars as with 4 or 5. adapt reads 1,600 of the target's texts, and minilm is its
+  first stage, on e5-small-v2.
 baseline: sda-source
 vectors: glove.840B.300d
 data:
@@ -27,7 +28,7 @@ methods:
   - {name: sda-tuned, vectors: embed}
   - {name: sda-self, vectors: embed}
   - {name: minilm, config: adapt, set: ["run=[fit]"]}
-  - {name: adapt}
+  - {name: adapt, set: [data.target.sample=1600]}
 paper: # MR→CR, MR→AFF, CR→MR, CR→AFF, AFF→MR, AFF→CR
   - {method: fasttext, scores: [62.9, 69.0, 57.5, 67.9, 58.5, 67.2]}
   - {method: fasttext-vectors, scores: [66.8, 74.8, 65.5, 72.4, 68.9, 74.7]}

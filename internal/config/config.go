@@ -40,6 +40,7 @@ func (c *Config) defaults() { c.Seed, c.Output, c.Calibrate = 1, "label", true }
 type Exit struct {
 	At         registry.Ref `doc:"A classifier with the output layer's classes. If left out, there is no exit."`
 	Confidence float64      `doc:"The calibrated score from which its answer stands." min:"0" max:"1"`
+	Shortest   int          `doc:"A text of fewer tokens never exits. It costs little, and gives a cheap classifier little to go on." min:"0"`
 }
 
 // A Role says how one role's data is read.

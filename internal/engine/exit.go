@@ -24,7 +24,10 @@ func (m *Model) answer(ctx context.Context, stage *config.Stage, b *registry.Bat
 	if m.cool(first, logits); first == m.Config.Output {
 		return values, truncated, nil
 	}
-	unsure := slices.DeleteFunc(count(b.Size), func(i int) bool { return slices.Max(nn.Probabilities(logits[i])) >= exit.Confidence })
+	tokens := lengths(b)
+	unsure := slices.DeleteFunc(count(b.Size), func(i int) bool {
+		return tokens[i] >= exit.Shortest && slices.Max(nn.Probabilities(logits[i])) >= exit.Confidence
+	})
 	better, _, err := m.readWhole(ctx, stage, b.Select(unsure), m.Config.Output)
 	if err != nil {
 		return nil, nil, err
