@@ -2,7 +2,7 @@ description: The recipe of the embedded reviews-en. A small BiLSTM and a bag of 
 extends: student
 data:
   train: {validation: 0.04}
-  target: {crops: 3}
+  target: {crops: 2}
 model:
   reader: {type: classifier, in: [attention], dropout: 0.2}
   bag: {type: ngrams, in: [words], order: 3, buckets: 1800000, dim: 1, weighting: nb, of: counter}

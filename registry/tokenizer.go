@@ -1,11 +1,11 @@
 package registry
 
 import (
-	"github.com/sentizoo/sentizoo/tokenize/subword"
-
 	"context"
 	"io"
 	"slices"
+
+	"github.com/sentizoo/sentizoo/tokenize/subword"
 )
 
 // A Tokenizer makes the [Encoder] of one of a model's inputs.
@@ -33,6 +33,11 @@ type Encoder interface {
 	Token(id int32) string
 	// Special returns the id of the "unknown" or the "mask" token, if there is one.
 	Special(name string) (id int32, ok bool)
+}
+
+// A QuickEncoder is an Encoder that is faster where nothing needs the spans.
+type QuickEncoder interface {
+	EncodeWithoutSpans(text, aspect string) Tokens
 }
 
 // A Span is a range of bytes in a text.

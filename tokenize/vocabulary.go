@@ -108,20 +108,27 @@ func (v *vocabulary) id(text string, start, end int) int32 {
 
 // Encode puts an aspect after the text and a separator.
 func (v *vocabulary) Encode(text, aspect string) registry.Tokens {
-	t := registry.Tokens{IDs: make([]int32, 0, len(text)/4+1), Spans: make([]registry.Span, 0, len(text)/4+1)}
-	v.split(text, func(start, end int) {
-		t.IDs, t.Spans = append(t.IDs, v.id(text, start, end)), append(t.Spans, registry.Span{Start: int32(start), End: int32(end)})
-	})
-	read := slices.ContainsFunc(t.IDs, func(id int32) bool { return id != unknown && meaningful(v.tokens[id]) })
-	if len(t.IDs) == 0 {
-		t.IDs, t.Spans = append(t.IDs, unknown), append(t.Spans, registry.Span{})
-	}
-	if aspect != "" {
-		t.IDs = append(t.IDs, separator)
-		v.split(aspect, func(start, end int) { t.IDs = append(t.IDs, v.id(aspect, start, end)) })
-		t.Tail = len(t.IDs) - len(t.Spans)
-		t.Spans = append(t.Spans, make([]registry.Span, t.Tail)...)
-	}
-	t.Unreadable = !read || !v.scripts.cover(text)
+	t := v.EncodeWithoutSpans(text, aspect)
+	t.Spans = make([]registry.Span, len(t.IDs))
+	found := t.Spans[:0]
+	v.split(text, func(start, end int) { found = append(found, registry.Span{Start: int32(start), End: int32(end)}) })
 	return t
+}
+
+func (v *vocabulary) EncodeWithoutSpans(text, aspect string) (t registry.Tokens) {
+	ids := v.appendIDs(make([]int32, 0, len(text)/4+1), text)
+	read := slices.ContainsFunc(ids, func(id int32) bool { return id != unknown && meaningful(v.tokens[id]) })
+	if len(ids) == 0 {
+		ids = append(ids, unknown)
+	}
+	if t.IDs = ids; aspect != "" {
+		t.IDs = v.appendIDs(append(ids, separator), aspect)
+	}
+	t.Tail, t.Unreadable = len(t.IDs)-len(ids), !read || !v.scripts.cover(text)
+	return t
+}
+
+func (v *vocabulary) appendIDs(ids []int32, text string) []int32 {
+	v.split(text, func(start, end int) { ids = append(ids, v.id(text, start, end)) })
+	return ids
 }

@@ -14,14 +14,18 @@ import (
 func (m *Model) encode(rows []data.Row) *registry.Batch {
 	b := &registry.Batch{Size: len(rows), Tokens: map[registry.Ref][]registry.Tokens{}, Classes: map[registry.Ref][]int32{}}
 	inputs := config.Names(m.Config.Inputs)
+	aligning := slices.ContainsFunc(inputs, func(name registry.Ref) bool { return m.Config.Leader(name) != name })
 	for _, name := range inputs {
 		b.Tokens[name] = make([]registry.Tokens, len(rows))
 	}
 	parallel.Ranges(len(rows), func(from, to int) {
 		for _, name := range inputs {
-			texts, encoder := b.Tokens[name], m.encoders[name]
+			texts, encode := b.Tokens[name], m.encoders[name].Encode
+			if quick, ok := m.encoders[name].(registry.QuickEncoder); ok && !aligning {
+				encode = quick.EncodeWithoutSpans
+			}
 			for i := from; i < to; i++ {
-				texts[i] = encoder.Encode(rows[i].Text, rows[i].Aspect)
+				texts[i] = encode(rows[i].Text, rows[i].Aspect)
 			}
 		}
 		for _, name := range inputs {
