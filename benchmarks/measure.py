@@ -10,6 +10,7 @@ $SENTIZOO_DATA_DIR, or are downloaded.
 import argparse
 import fnmatch
 import json
+import re
 import shlex
 import subprocess
 import tempfile
@@ -32,16 +33,26 @@ def score(model: str | Path, test: str, rows: int | None, sentizoo: str) -> dict
     return {key: value for key, value in json.loads(printed).items() if key in KEPT} | {"seconds": round(time.perf_counter() - start, 1)}
 
 
-def measure(name: str, run: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+def train(name: str, runs: dict[str, Any], options: argparse.Namespace) -> str:
+    """Train a run's model, after any missing one that it needs, and return its command."""
+    command = " ".join(runs[name]["train"].split())
+    for needed in re.findall(r"MODELS/(\S+)", command):
+        if not (Path(options.models) / needed).exists():
+            train(needed, runs, options)
+    arguments = [word.replace("VECTORS", options.vectors).replace("MODELS", str(options.models)) for word in shlex.split(command)]
+    subprocess.run([options.sentizoo, "train", *arguments, "--out", Path(options.models) / name, "--overwrite"], check=True)
+    return f"sentizoo train {command}"
+
+
+def measure(name: str, runs: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
     """Train one run, unless it names a model, and score it on each of its test sets."""
-    model, result = run.get("model", Path(options.models) / name), {}
+    run = runs[name]
+    result: dict[str, Any] = {}
+    model = run.get("model", Path(options.models) / name)
     if "train" in run:
-        command = " ".join(run["train"].split())
-        arguments = [word.replace("VECTORS", options.vectors).replace("MODELS", str(options.models)) for word in shlex.split(command)]
-        subprocess.run([options.sentizoo, "train", *arguments, "--out", model, "--overwrite"], check=True)
+        result["command"] = train(name, runs, options)
         manifest = json.loads((model / "manifest.json").read_text())
-        result = {"command": f"sentizoo train {command}", "data": manifest["data"], "stages": manifest["stages"]}
-        result["calibration"] = manifest.get("calibration")
+        result |= {key: manifest.get(key) for key in ("data", "stages", "calibration")}
     return result | {"tests": {test: score(model, test, run.get("rows"), options.sentizoo) for test in run["test"]}}
 
 
@@ -61,7 +72,7 @@ def main() -> None:
         for name in names:
             path = HERE / "results" / f"{name}.json"
             if not path.exists():
-                result = measure(name, runs[name], options)
+                result = measure(name, runs, options)
                 path.write_text(json.dumps(result, indent=1, ensure_ascii=False) + "\n")
             for test, scores in json.loads(path.read_text())["tests"].items():
                 print(f"{name}\t{test}\t{100 * scores['accuracy']:.2f}", flush=True)

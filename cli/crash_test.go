@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"bufio"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -57,6 +58,24 @@ func TestKillingTrainOrFillingTheDiskDamagesNoModel(t *testing.T) {
 	check.Fails(t, err, "exit status 1")
 	check.Holds(t, string(printed), "could not write to the cache", "file too large")
 	unchanged()
+}
+
+func TestCtrlCLeavesACheckpointThatEndsInTheSameWeights(t *testing.T) {
+	const train = `sentizoo train textcnn --data "$REVIEWS" --backend go --set model.cnn.filters=8 --set stages.fit.batch=8 --epochs 30 --out `
+	dir := t.TempDir()
+	cmd := shell(t, dir, "exec "+train+"broken")
+	notes := bufio.NewScanner(check.Must(cmd.StderrPipe()))
+	check.OK(t, cmd.Start())
+	last := ""
+	for notes.Scan() {
+		if last = notes.Text(); strings.Contains(last, "epoch 1:") {
+			check.OK(t, cmd.Process.Signal(os.Interrupt))
+		}
+	}
+	check.Fails(t, cmd.Wait(), "exit status 130")
+	check.Holds(t, last, "a checkpoint of step")
+	check.Holds(t, string(check.Must(shell(t, dir, train+"broken").CombinedOutput())), "resuming after step")
+	check.OK(t, shell(t, dir, train+"whole --fresh && cmp whole/model.safetensors broken/model.safetensors").Run())
 }
 
 func TestAKilledBenchEndsWithTheSameTable(t *testing.T) {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -32,11 +34,24 @@ func readFlags(cmd *cobra.Command) *zoo.ReadOptions {
 
 // dataFlag adds the option that says where public data sets are.
 func dataFlag(cmd *cobra.Command, r *zoo.ReadOptions) {
-	r.Notes = os.Stderr
+	r.Notes = &once{to: os.Stderr}
 	if cache := cacheDir(); cache != "" {
 		r.Cache = filepath.Join(cache, "datasets")
 	}
 	cmd.Flags().StringVar(&r.DataDir, "data-dir", os.Getenv("SENTIZOO_DATA_DIR"), "a folder of public data sets (default: $SENTIZOO_DATA_DIR, else they are downloaded)")
+}
+
+// once passes on each message only the first time, as a set's credit is due however often it is read.
+type once struct {
+	to   io.Writer
+	said sync.Map
+}
+
+func (o *once) Write(message []byte) (int, error) {
+	if _, again := o.said.LoadOrStore(string(message), true); again {
+		return len(message), nil
+	}
+	return o.to.Write(message)
 }
 
 func modelFlag(cmd *cobra.Command) *string {

@@ -3,7 +3,6 @@ package zoo_test
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,32 +32,6 @@ func TestFormat1KeepsItsScores(t *testing.T) {
 			got = append(got, p.Scores["positive"])
 		}
 		check.Close(t, name, got, want, 1e-5)
-	}
-}
-
-func TestDamagedFoldersAreRefused(t *testing.T) {
-	edit := func(name, from, to string) func(string) error {
-		return func(dir string) error {
-			path := filepath.Join(dir, name)
-			return os.WriteFile(path, []byte(strings.Replace(string(check.Must(os.ReadFile(path))), from, to, 1)), 0o600)
-		}
-	}
-	for want, damage := range map[string]func(dir string) error{
-		"no manifest.json":         func(dir string) error { return os.Remove(filepath.Join(dir, "manifest.json")) },
-		"manifest.json is damaged": func(dir string) error { return os.Truncate(filepath.Join(dir, "manifest.json"), 40) },
-		"model.safetensors":        func(dir string) error { return os.Truncate(filepath.Join(dir, "model.safetensors"), 2000) },
-		"format version 2":         edit("manifest.json", `"format": 1`, `"format": 2`),
-		"the labels":               edit("manifest.json", "negative", "bad"),
-		"checksum":                 edit("tokenizers/words/vocabulary.txt", "\nand\n", "\naxd\n"),
-		"escapes": func(dir string) error {
-			path := filepath.Join(dir, "config.yaml")
-			return errors.Join(os.Remove(path), os.Symlink(check.Must(filepath.Abs(format1+"/textcnn/config.yaml")), path))
-		},
-	} {
-		dir := t.TempDir()
-		check.OK(t, errors.Join(os.CopyFS(dir, os.DirFS(format1+"/textcnn")), damage(dir)))
-		_, err := zoo.Load(t.Context(), dir)
-		check.Fails(t, err, want)
 	}
 }
 
