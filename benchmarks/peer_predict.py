@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 Predict = Callable[[list[str]], Any]
-BATCH_TOKENS = 4096
+WORDS_IN_BATCH, PIECES_IN_BATCH = 8192, 512  # an encoder was a quarter slower with 4,096
 
 
 def keep_pages() -> None:
@@ -54,7 +54,7 @@ class Tokenizer:
     def batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield ids and masks of texts of similar length, in batches that fit the cache."""
         rest = sorted(self.encode(texts), key=len, reverse=True)
-        at, tokens = 0, BATCH_TOKENS * (4 if self.index else 1)
+        at, tokens = 0, WORDS_IN_BATCH if self.index else PIECES_IN_BATCH
         while at < len(rest):
             size = min(max(tokens // len(rest[at]), 1), max(len(rest) // 8, 1))
             yield padded(rest[at : at + size], self.pad)

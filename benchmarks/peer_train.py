@@ -24,6 +24,7 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.pipeline import make_pipeline
 from torch import nn
 
+from peer_onnx import export
 from peer_predict import Tokenizer, keep_pages, padded, rows_for
 from torch_peer import DAM, DIM, SLSTM, Pretrained
 
@@ -60,6 +61,7 @@ def bilstm(dim: int) -> nn.Module:
 NETWORKS: dict[str, tuple[Callable[[], nn.Module], int]] = {
     "cnn-256": (lambda: cnn(DIM, 256), 512),
     "cnn-100": (lambda: cnn(DIM, 100), 256),
+    "cnn-student": (lambda: cnn(128, 96, (1, 3, 5)), 512),
     "cnn-narrow": (lambda: cnn(64, 256), 100),
     "cnn-characters": (lambda: cnn(32, 128, (3, 5, 7)), 1024),
     "bilstm-300": (lambda: bilstm(DIM), 512),
@@ -118,13 +120,6 @@ def train_network(net: nn.Module, tokenizer: Tokenizer, file: Path, seconds: flo
     return speeds if sparse else speeds | {"PyTorch in bfloat16": rows / min(epoch(rows, True), epoch(rows, True))}
 
 
-def export(net: nn.Module, folder: Path) -> None:
-    """Write the network for ONNX Runtime, which fuses it as it loads it."""
-    ids = torch.arange(5, 21).reshape(2, 8)
-    axes = {"ids": {0: "texts", 1: "tokens"}, "mask": {0: "texts", 1: "tokens"}, "logits": {0: "texts"}}
-    torch.onnx.export(net, (ids, ids < 19), folder / "ONNX Runtime", input_names=["ids", "mask"], output_names=["logits"], dynamic_axes=axes, dynamo=False)
-
-
 def build(name: str, folder: Path, texts: list[str]) -> nn.Module:
     """Return a network, and write its tokenizer."""
     if name in NETWORKS:
@@ -159,7 +154,7 @@ def main() -> None:
     net.zero_grad()
     torch.save(net.eval(), o.folder / "PyTorch")
     if o.network not in LOOPS:
-        export(net, o.folder)
+        export(net, o.folder / "ONNX Runtime")
     print(json.dumps(speeds))
 
 

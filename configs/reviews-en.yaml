@@ -1,28 +1,44 @@
-description: The recipe of the embedded reviews-en. A small BiLSTM and a bag of n-grams learn apart from the labels and --teacher, and are then summed.
-extends: student
+description: The recipe of the embedded reviews-en. A small BiLSTM that also learns from --teacher, and a bag of n-grams, trained apart and then summed.
 data:
   train: {validation: 0.04}
-  target: {crops: 2}
+  target: {fallback: train, crops: 2}
+inputs:
+  words: {type: words, vocabulary: 25000, max_len: 512}
 model:
+  embed: {type: embedding, in: [words], dim: 128, reduce: true, deviation: 0.3, dropout: 0.3} # give vectors with --set model.embed.vectors=FILE
+  encoder: {type: lstm, in: [embed], dim: 128, bidirectional: true}
+  attention: {type: domain_attention, in: [encoder]}
   reader: {type: classifier, in: [attention], dropout: 0.2}
   bag: {type: ngrams, in: [words], order: 3, buckets: 1800000, dim: 1, weighting: nb, of: counter}
   counter: {type: classifier, in: [bag]}
-  label: {in: [reader.features, counter.features], dropout: 0}
+  label: {type: classifier, in: [reader.features, counter.features]}
 run: [warm, fit, count, sum]
 stages:
-  warm:
+  warm: # without a teacher, this model is its own
+    epochs: 1
+    batch: 64
+    learning_rate: 0.004
+    rates: {embed: 0.15} # pretrained vectors overfit at the full rate
     warmup: 0.05
+    clip: 1
+    optimizer: {type: lazy_adamw}
     losses:
-      label: {of: reader}
+      label: {type: cross_entropy, of: reader}
   fit:
-    epochs: 4
+    epochs: 3
     batch: 48
     batches: {target: 128}
     learning_rate: 0.004
     rates: {embed: 0.25}
+    warmup: 0.03
+    decay: linear
+    clip: 1
+    precision: bfloat16
+    select: last
+    optimizer: {type: lazy_adamw}
     losses:
-      label: {of: reader, weight: 0.5}
-      target: {of: reader, temperature: 1}
+      label: {type: cross_entropy, of: reader, weight: 0.5}
+      target: {type: distill, of: reader, data: target, reweight: true} # most reviews are positive
   count:
     epochs: 2
     batch: 64

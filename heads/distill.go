@@ -20,6 +20,7 @@ type Distill struct {
 	Temperature float64      `doc:"Divides the teacher's logits. Below 1, it sharpens the labels." min:"0.01"`
 	Keep        float64      `doc:"The share of each class's texts that count: those that the teacher is surest of." min:"0.01" max:"1"`
 	Balance     bool         `doc:"Shifts the teacher's logits until its classes are equally common."`
+	Reweight    bool         `doc:"Weights the texts so that the classes count alike, however rare one is among them."`
 }
 
 func init() {
@@ -45,8 +46,33 @@ func (d *Distill) Start(ctx context.Context, h registry.Host) error {
 	if d.Balance {
 		balance(logits)
 	}
-	h.SetColumn("", d.column(), d.soften(logits))
+	labels := d.soften(logits)
+	if d.Reweight {
+		reweight(labels)
+	}
+	h.SetColumn("", d.column(), labels)
 	return nil
+}
+
+// reweight multiplies each text's soft labels by the expected weight of its class, which is the inverse
+// of that class's share. Their sum over all texts stays as it is.
+func reweight(labels [][]float32) {
+	weights, total := make([]float32, len(labels[0])), float32(0)
+	for _, row := range labels {
+		nn.AddScaled(weights, row, 1)
+	}
+	for _, mass := range weights {
+		total += mass
+	}
+	for class, mass := range weights {
+		weights[class] = total / float32(len(weights)) / max(mass, 1e-6)
+	}
+	for _, row := range labels {
+		weight := nn.Inner(row, weights)
+		for class := range row {
+			row[class] *= weight
+		}
+	}
 }
 
 // balance shifts each class's logits until all classes have the same mean probability.

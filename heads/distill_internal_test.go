@@ -24,3 +24,9 @@ func TestBalancingKeepsTheOrder(t *testing.T) {
 	gap := func(i int) float64 { return float64(logits[i][1] - logits[i][0]) }
 	check.Close(t, "the share of class 1, and two texts' distance", []float64{mean, gap(3) - gap(0)}, []float64{0.5, 4}, 1e-4)
 }
+
+func TestReweightingMakesTheClassesCountAlike(t *testing.T) {
+	labels := [][]float32{{1, 0}, {0, 1}, {0, 1}, {0, 1}, {0, 0}}
+	reweight(labels)
+	check.Close(t, "labels", slices.Concat(labels...), []float32{2, 0, 0, 2.0 / 3, 0, 2.0 / 3, 0, 2.0 / 3, 0, 0}, 1e-6)
+}

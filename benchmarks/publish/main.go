@@ -18,6 +18,7 @@ var templates embed.FS
 var pages = map[string]string{
 	"results.md":           "docs/results.md",
 	"speed.md":             "docs/speed.md",
+	"speed-table.md":       "docs/speed-table.md",
 	"reviews-en":           "zoo/entries/reviewsen/model/README.md",
 	"reviews-en-fast":      "zoo/entries/reviewsenfast/model/README.md",
 	"general-en":           "zoo/entries/generalen/model/README.md",
@@ -43,7 +44,7 @@ func main() {
 func render(root string) (map[string][]byte, error) {
 	r := results(filepath.Join(root, "benchmarks", "results"))
 	t, err := template.New("").Funcs(template.FuncMap{
-		"suite": r.suite, "mean": r.mean, "estimates": r.estimates, "get": r.get, "percent": r.percent, "tests": r.tests,
+		"suite": r.suite, "mean": r.mean, "estimates": r.estimates, "get": r.get, "percent": r.percent, "tests": r.tests, "speeds": r.speeds,
 		"list":      func(items ...any) []any { return items },
 		"megabytes": func(dir string) (string, error) { return megabytes(filepath.Join(root, dir)) },
 	}).ParseFS(templates, "*.tmpl")

@@ -1,8 +1,9 @@
 description: Blitzer's 12 pairs of Amazon domains, with no target labels.
 notes: >
   Each task trains on the source's 2,000 reviews and tests on the target's 2,000. The target's unlabelled texts are FDU-MTL's
-  of that domain, less those that match a test review. adapt reads 800 of them, and minilm is its first stage. Their
-  encoder is e5-small-v2, a MiniLM-L12 that was trained further on pairs of web texts, without sentiment labels. adapt is the student's teacher.
+  of that domain, less those that match a test review. adapt and its student get the four domains' together, so that one model
+  serves a source's three targets; adapt reads 1,200 of them, and the student 11,000. minilm is adapt's first stage. Their encoder
+  is e5-small-v2, a MiniLM-L12 that was trained further on pairs of web texts, with no sentiment labels.
 baseline: tfidf
 vectors: glove.840B.300d
 data:
@@ -19,9 +20,9 @@ methods:
   - {name: msda}
   - {name: dann, vectors: embed}
   - {name: minilm, config: adapt, set: ["run=[fit]"]}
-  - {name: adapt, set: [data.target.sample=800]}
+  - {name: adapt, mixed: true, set: [data.target.sample=1200]}
   - name: student
+    mixed: true
     teacher: adapt
     vectors: embed
-    backend: cpu # a GPU gains little on so small a recurrent model
-    set: [data.target.crops=1, "run=[fit]", "stages.fit={epochs: 6, batch: 16, batches: {target: 64}}"]
+    set: ["data.target={sample: 11000, crops: 0}", stages.fit.losses.target.reweight=true] # most of the texts are positive

@@ -164,6 +164,9 @@ func (p *planner) cells(ctx context.Context, m Method, v variant, divisions []di
 			given, err := d.given(v.K, seed, m.Shots != "", readsTargetLabels(recipe.config))
 			var roles []string
 			if err == nil {
+				if m.Mixed {
+					given["target"] = d.mixed
+				}
 				roles, err = recipe.roles(given)
 			}
 			if err != nil {

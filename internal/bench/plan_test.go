@@ -125,3 +125,16 @@ func TestBuiltInSuites(t *testing.T) {
 	}
 	check.Equal(t, "the methods of quick", check.Must(Load("quick")).methodNames(), configs.Names())
 }
+
+func TestMixedTargetsHoldNoTextThatAnyTaskTestsOn(t *testing.T) {
+	texts := func(all ...string) (made rows) {
+		for _, text := range all {
+			made = append(made, zoo.Row{Text: text})
+		}
+		return made
+	}
+	check.Equal(t, "texts", mix([]domain{
+		{train: texts("a dull novel"), unlabelled: texts("a witty novel", "A leaky pan!")},
+		{train: texts("a sharp knife"), test: texts("a leaky pan"), unlabelled: texts("a dull novel", "a noisy kettle")},
+	}), texts("a witty novel", "a noisy kettle"))
+}

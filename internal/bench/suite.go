@@ -85,6 +85,7 @@ type Method struct {
 	Vectors        string
 	Sweep          []Sweep
 	Shots, Backend string
+	Mixed          bool
 	From, Teacher  string
 	PerDomain      bool `yaml:"per_domain"`
 }

@@ -34,6 +34,7 @@ type division struct {
 	roles map[string]rows // train, target and any others; the target has no labels
 	pool  rows            // the target's labelled rows that are not tested on
 	test  rows
+	mixed rows // the unlabelled texts of every domain
 }
 
 // divide makes the suite's tasks. The target's unlabelled texts never include one that is tested on.
@@ -42,14 +43,16 @@ func (s *Suite) divide(domains []domain) (tasks []Task, all []division, err erro
 		return nil, nil, errors.New("the protocol needs two domains or more; `domains: true` divides a file by its domain column")
 	}
 	var names []string
-	only := arrows(s.Tasks.Only)
+	only, mixed := arrows(s.Tasks.Only), mix(domains)
 	add := func(task Task, sources []domain, target domain) {
 		if names = append(names, task.Name); len(only) > 0 && !slices.Contains(only, task.Name) {
 			return
 		}
 		tasks = append(tasks, task)
 		for fold := range max(s.Tasks.Folds, 1) {
-			all = append(all, s.division(task, fold, sources, target))
+			d := s.division(task, fold, sources, target)
+			d.mixed = mixed
+			all = append(all, d)
 		}
 	}
 	for i, d := range domains {
@@ -74,6 +77,15 @@ func (s *Suite) divide(domains []domain) (tasks []Task, all []division, err erro
 		}
 	}
 	return tasks, all, known("task", only, names)
+}
+
+// mix joins the domains' unlabelled texts, less any that a task might test on. They are the same for every task.
+func mix(domains []domain) rows {
+	var texts, labelled rows
+	for _, d := range domains {
+		texts, labelled = append(texts, d.unlabelled...), slices.Concat(labelled, d.train, d.test)
+	}
+	return split.Without(texts, labelled)
 }
 
 // arrows lets SOURCE:TARGET stand for SOURCE→TARGET.
