@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time an encoder with and without int8 and its early exit, beside ONNX Runtime, and write results/speed-int8.json.
 
-  speed_int8.py ENCODER EARLY_EXIT [--rows 400]
+  speed_int8.py ENCODER EARLY_EXIT [--rows 1000]
 
 Both are saved models: those of the runs best-fdu and early-exit-fdu. The texts are FDU-MTL's test reviews. sentizoo is timed
 as a whole process, and ONNX Runtime once it is warm, on at most 512 tokens of a text.
@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("encoder", type=Path)
     parser.add_argument("early_exit", type=Path)
-    parser.add_argument("--rows", type=int, default=400)
+    parser.add_argument("--rows", type=int, default=1000)
     o = parser.parse_args()
     keep_pages()
     with tempfile.TemporaryDirectory() as name:

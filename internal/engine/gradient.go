@@ -54,7 +54,13 @@ func (s *sparse) add(id int32, row []float32, scale float32) {
 
 // addBags hands the gradient of each bag's sum on to the rows in the bag.
 func (s *sparse) addBags(bags []registry.Bag, gradients []float32) {
-	s.values = slices.Grow(s.values, len(bags)*s.dim)
+	if len(s.ids) == 0 {
+		most := 0
+		for _, bag := range bags {
+			most += len(bag.IDs)
+		}
+		s.ids, s.slots, s.values = make([]int32, 0, most), make(map[int32]int, most), make([]float32, 0, most*s.dim)
+	}
 	for i, bag := range bags {
 		for j, id := range bag.IDs {
 			s.add(id, gradients[i*s.dim:], bag.Weights[j])

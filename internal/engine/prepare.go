@@ -116,13 +116,27 @@ func (r *run) encodeRoles(context.Context) error {
 	return r.record()
 }
 
+// trainingBackend is the one that was asked for, or else the best. For a model with no state per token,
+// such as a bag of n-grams, a step is so small that this is the pure-Go one.
+func (r *run) trainingBackend() string {
+	for _, layer := range r.model.Config.Model {
+		if _, gives := layer.Impl.Forms(); gives == registry.States {
+			return r.Backend
+		}
+	}
+	if r.Backend == "" && runtime.GoHasSIMD {
+		return runtime.Go
+	}
+	return r.Backend
+}
+
 // preparePlugins prepares each layer after those that it reads, then the losses.
 func (r *run) preparePlugins(ctx context.Context) (err error) {
 	c := r.model.Config
 	defer func() { r.pretrained = nil }()
 	defer r.model.forgetGraphs()
 	if len(r.stages) > 0 {
-		if r.model.weights.backend, err = runtime.Open(r.Backend); err != nil {
+		if r.model.weights.backend, err = runtime.Open(r.trainingBackend()); err != nil {
 			return err
 		}
 	}

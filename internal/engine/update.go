@@ -140,7 +140,7 @@ func (u *updater) updateRows(arrays []*weight, g *sparse, scalars runtime.Buffer
 		for _, w := range arrays {
 			table := w.onHost()
 			for i, id := range ids {
-				copy(block[i*dim:][:dim], table[int(id)*dim:])
+				copyRow(block[i*dim:][:dim], table[int(id)*dim:])
 			}
 			inputs = append(inputs, backend.Upload(block, rows, dim))
 		}
@@ -149,10 +149,21 @@ func (u *updater) updateRows(arrays []*weight, g *sparse, scalars runtime.Buffer
 			table := w.edit()
 			backend.DownloadInto(block, outputs[j])
 			for i, id := range ids {
-				copy(table[int(id)*dim:][:dim], block[i*dim:])
+				copyRow(table[int(id)*dim:][:dim], block[i*dim:])
 			}
 		}
 		runtime.Free(append(outputs, inputs[1:]...)...)
+	}
+}
+
+// copyRow spares a narrow row the call, so that many reads of a table can be in flight at once.
+func copyRow(to, from []float32) {
+	if len(to) > 8 {
+		copy(to, from)
+		return
+	}
+	for i := range to {
+		to[i] = from[i]
 	}
 }
 
