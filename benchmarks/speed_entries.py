@@ -58,7 +58,7 @@ def main() -> None:
         drivers = {"library": build_driver(folder), "plain": build_driver(folder, plain=True)}
         texts = [row["text"] for row in reviews + read("fdu-mtl:unlabelled")]
         file, table = write(folder / "reviews.txt", (texts * 2)[:100_000]), folder / "peer.tsv"
-        table.write_text("".join(f"{int(row['label'] == 'positive')}\t{row['text']}\n" for row in reviews))
+        table.write_text("".join(f"{int(row['label'] == 'positive')}\t{' '.join(row['text'].split())}\n" for row in reviews))
         others = {"general-en": "fdu-mtl:test", "reviews-zh": "chnsenticorp-hotel", "reviews-ja": "ja-amazon:test"}
         files = {entry: write(folder / f"{entry}.txt", [row["text"] for row in read(data)]) for entry, data in others.items()}
         files |= {"reviews-en": file, "reviews-en-fast": file}

@@ -1,29 +1,12 @@
-description: The recipe of the embedded reviews-en. A small BiLSTM that also learns from --teacher, and a bag of n-grams, trained apart and then summed.
+description: The recipe of the embedded reviews-en. The model of general-en, which also learns --teacher's answers for texts and their sentences.
+extends: general-en
 data:
-  train: {validation: 0.04}
   target: {fallback: train, crops: 2}
-inputs:
-  words: {type: words, vocabulary: 25000, max_len: 512}
 model:
-  embed: {type: embedding, in: [words], dim: 128, reduce: true, deviation: 0.3, dropout: 0.3} # give vectors with --set model.embed.vectors=FILE
-  encoder: {type: lstm, in: [embed], dim: 128, bidirectional: true}
-  attention: {type: domain_attention, in: [encoder]}
-  reader: {type: classifier, in: [attention], dropout: 0.2}
-  bag: {type: ngrams, in: [words], order: 3, buckets: 1800000, dim: 1, weighting: nb, of: counter}
-  counter: {type: classifier, in: [bag]}
-  label: {type: classifier, in: [reader.features, counter.features]}
+  bag: {buckets: 1800000, dim: 1}
 run: [warm, fit, count, sum]
 stages:
-  warm: # without a teacher, this model is its own
-    epochs: 1
-    batch: 64
-    learning_rate: 0.004
-    rates: {embed: 0.15} # pretrained vectors overfit at the full rate
-    warmup: 0.05
-    clip: 1
-    optimizer: {type: lazy_adamw}
-    losses:
-      label: {type: cross_entropy, of: reader}
+  warm: {epochs: 1, decay: none, select: accuracy}
   fit:
     epochs: 3
     batch: 48
@@ -39,13 +22,10 @@ stages:
     losses:
       label: {type: cross_entropy, of: reader, weight: 0.5}
       target: {type: distill, of: reader, data: target, reweight: true} # most reviews are positive
-  count:
-    epochs: 2
-    batch: 64
-    learning_rate: 0.005
-    decay: linear
-    optimizer: {type: lazy_adamw}
+  count: # the teacher's sentences show it negation
+    epochs: 3
+    batches: {target: 192}
+    select: last
     losses:
-      label: {type: cross_entropy, of: counter}
-  sum:
-    step: {type: stack, of: label, members: [reader, counter]}
+      label: {weight: 0.5}
+      target: {type: distill, of: counter, data: target, reweight: true}

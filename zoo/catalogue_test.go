@@ -15,9 +15,11 @@ import (
 )
 
 func TestEmbeddedEntries(t *testing.T) {
-	english := map[string]string{"Stopped working after a week.": "negative", "Works well, I love it.": "positive", "这个很好用": "unsupported"}
 	for name, answers := range map[string]map[string]string{
-		"reviews-en": english, "reviews-en-fast": english,
+		"reviews-en-fast": {"Stopped working after a week.": "negative", "Works well, I love it.": "positive", "这个很好用": "unsupported"},
+		"reviews-en": {
+			"Stopped working after a week.": "negative", "Not bad at all.": "positive", "Not worth the money.": "negative", "这个很好用": "unsupported",
+		},
 		"general-en": {"I hate this.": "negative", "We had the pasta for lunch.": "neutral", "Love it!": "positive"},
 		"reviews-zh": {"用了一个星期就坏了。": "negative", "酒店很干净，服务也很好": "positive", "It is very good.": "unsupported"},
 		"reviews-ja": {"一週間で壊れました。": "negative", "とても使いやすいです": "positive", "It is a good CD.": "unsupported"},

@@ -83,7 +83,8 @@ func (r *run) read(ctx context.Context, role *role) error {
 	if how.Crops > 0 && len(columns) > 0 {
 		return errors.New("crops have no labels, so they cannot be added to a role whose labels are read")
 	} else if how.Crops > 0 {
-		for _, crop := range split.Crops(split.Pick(role.rows, role.kept), how.Crops, random(c.Seed, "crops", role.name)) {
+		crops := split.Crops(split.Pick(role.rows, role.kept), how.Crops, random(c.Seed, "crops", role.name))
+		for _, crop := range split.Without(crops, r.excluded) {
 			role.rows, role.kept = append(role.rows, crop), append(role.kept, len(role.rows))
 		}
 	}

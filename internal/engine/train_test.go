@@ -298,3 +298,11 @@ func TestRolesAreChecked(t *testing.T) {
 	_, err = r.run(t.Context())
 	check.Fails(t, err, "bad, good", "negative, positive")
 }
+
+func TestAnExcludedTextIsNoCropEither(t *testing.T) {
+	r := small("data.target.crops=3", "stages.fit={epochs: 1, losses: {soft: {type: distill, data: target}}}")
+	r.Data["target"] = fixture.Source([]data.Row{{Text: "It hums. It leaks. It rusts."}})
+	r.Exclude = fixture.Source([]data.Row{{Text: "it leaks"}})
+	r.weights(t)
+	r.said(t, "target data: 3 rows", true) // the text, and two of its three sentences
+}

@@ -1,5 +1,5 @@
 name: reviews-en
-description: The recipe of the embedded reviews-en. A small BiLSTM and a bag of n-grams, trained apart and then summed.
+description: The recipe of the embedded reviews-en. The model of general-en, which also learns --teacher's answers for texts and their sentences.
 seed: 1
 checkpoint: ""
 data:
@@ -8,11 +8,11 @@ data:
     domain: ""
     aspect: ""
     labels: [neutral=]
-    fallback: ""
+    fallback: train
     sample: 0
     balanced: false
     vocabulary: false
-    crops: 0
+    crops: 2
     validation: 0.1
   train:
     label: ""
@@ -105,13 +105,24 @@ stages:
     losses:
       label:
         type: cross_entropy
-        weight: 1
+        weight: 0.5
         data: ""
         of: counter
         smoothing: 0
         balance: false
-    epochs: 2
+      target:
+        type: distill
+        weight: 1
+        data: target
+        of: counter
+        temperature: 1
+        keep: 1
+        balance: false
+        reweight: true
+    epochs: 3
     batch: 64
+    batches:
+      target: 192
     accumulate: 1
     order: mixed
     optimizer:
@@ -127,11 +138,58 @@ stages:
     warmup: 0
     decay: linear
     clip: 0
-    precision: bfloat16
+    precision: auto
     depth_decay: 1
     depth_group: 1
     top_layers: 0
-    select: accuracy
+    select: last
+    patience: 0
+  fit:
+    data: train
+    optional: false
+    losses:
+      label:
+        type: cross_entropy
+        weight: 0.5
+        data: ""
+        of: reader
+        smoothing: 0
+        balance: false
+      target:
+        type: distill
+        weight: 1
+        data: target
+        of: reader
+        temperature: 1
+        keep: 1
+        balance: false
+        reweight: true
+    epochs: 3
+    batch: 48
+    batches:
+      target: 128
+    accumulate: 1
+    order: mixed
+    optimizer:
+      type: lazy_adamw
+      beta1: 0.9
+      beta2: 0.999
+      epsilon: 1e-08
+      weight_decay: 0
+      l2: 0
+    combine:
+      type: sum
+    learning_rate: 0.004
+    warmup: 0.03
+    decay: linear
+    clip: 1
+    precision: bfloat16
+    rates:
+      embed: 0.25
+    depth_decay: 1
+    depth_group: 1
+    top_layers: 0
+    select: last
     patience: 0
   sum:
     data: train
@@ -157,7 +215,7 @@ stages:
     warmup: 0
     decay: none
     clip: 0
-    precision: bfloat16
+    precision: auto
     depth_decay: 1
     depth_group: 1
     top_layers: 0
@@ -174,7 +232,7 @@ stages:
         of: reader
         smoothing: 0
         balance: false
-    epochs: 6
+    epochs: 1
     batch: 64
     accumulate: 1
     order: mixed
@@ -189,15 +247,15 @@ stages:
       type: sum
     learning_rate: 0.004
     warmup: 0.05
-    decay: linear
+    decay: none
     clip: 1
-    precision: bfloat16
+    precision: auto
     rates:
       embed: 0.15
     depth_decay: 1
     depth_group: 1
     top_layers: 0
-    select: last
+    select: accuracy
     patience: 0
-run: [warm, count, sum]
+run: [warm, fit, count, sum]
 calibrate: true
