@@ -70,7 +70,7 @@ class Bench:
         rows, data = int(peers["rows"]), self.folder / "train.jsonl"
         data.write_text("".join(json.dumps({key: row[key] for key in ("text", "label", "domain")}) + "\n" for row in self.rows[size][:rows]))
         printed = subprocess.check_output([SENTIZOO, "check", config, "--print"], text=True).split("\nstages:\n")[1]
-        stages = re.findall(r"^  (\w+):$", printed, re.M)
+        stages = re.findall(r"^  (\w+):$", printed, re.MULTILINE)
         changes = [f"--set=stages.{stage}={{epochs: {1 if whole else 2}, select: last, batches: null}}" for stage in stages]
         changes += ["--set=data.train.validation=0", "--set=data.target.crops=0"]
         seconds, memory, lines = clocked(SENTIZOO, "train", config, "--data", data, "--target", data, *changes, "--out", self.folder / "model", "--overwrite")
@@ -123,7 +123,7 @@ def main() -> None:
     if odd := set(built_in) ^ set(order) | set(o.configs) - set(order):
         parser.error(f"not both built in and in PEERS: {', '.join(odd)}")
     old = HERE / "results" / "speed-table.json"
-    rows = {config: {} for config in order} | (json.loads(old.read_text())["configs"] if old.exists() else {})
+    rows: dict[str, Any] = {config: {} for config in order} | (json.loads(old.read_text())["configs"] if old.exists() else {})
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), o.seconds)
         for network, lines in PEERS.items():

@@ -60,10 +60,13 @@ func (a *app) doctor() *cobra.Command {
 				}
 				lines = append(lines, []string{"backend " + name, found})
 			}
-			chosen := cmp.Or(a.backend, runtime.Best())
+			chosen, exception := cmp.Or(a.backend, runtime.Best()), ""
+			if a.backend == "" && chosen != runtime.Go {
+				exception = ", or go where compiling would not pay (see docs/backends.md)"
+			}
 			lines = append(lines,
-				[]string{"training uses", chosen},
-				[]string{"prediction uses", cmp.Or(a.backend, "go wherever compiling would not pay (see docs/backends.md), else "+chosen)},
+				[]string{"training uses", chosen + exception},
+				[]string{"prediction uses", chosen + exception},
 				[]string{"cache", cmp.Or(cacheDir(), "none, so training cannot resume")})
 			if err := output.Table(cmd.OutOrStdout(), lines); err != nil {
 				return err

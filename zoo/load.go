@@ -34,7 +34,7 @@ func WithThreshold(confidence float64) Option {
 	return func(o *loadOptions) { o.threshold = confidence }
 }
 
-// WithInt8 makes a large model about twice as fast by rounding the factors of its products, which moves
+// WithInt8 makes a large model faster by rounding the factors of its products, which moves
 // its scores a little. It changes nothing but on the go backend, in a build with GOEXPERIMENT=simd.
 func WithInt8(on bool) Option { return func(o *loadOptions) { o.int8 = on } }
 

@@ -29,8 +29,9 @@ func resize(name string, size int64) damage {
 
 func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-// forge edits a file, and puts its checksum right.
-func forge(name, from, to string) damage {
+// forge edits the config, and puts its checksum right.
+func forge(from, to string) damage {
+	const name = "config.yaml"
 	return func(dir string) error {
 		sum := func() string { return checksum(check.Must(os.ReadFile(filepath.Join(dir, name)))) }
 		before := sum()
@@ -59,8 +60,8 @@ func TestDamagedFoldersAreRefused(t *testing.T) {
 		"the labels":                 edit("manifest.json", "negative", "bad"),
 		"checksum":                   edit("tokenizers/words/vocabulary.txt", "\nand\n", "\naxd\n"),
 		"invalid argument":           edit("manifest.json", `"files": {`, `"files": {"tokenizers/words/../../../secret": "",`),
-		"but the config needs":       forge("config.yaml", "filters: ", "filters: 10000000"),
-		"extends is not allowed":     forge("config.yaml", "seed: ", "extends: ../other.yaml\nseed: "),
+		"but the config needs":       forge("filters: ", "filters: 10000000"),
+		"extends is not allowed":     forge("seed: ", "extends: ../other.yaml\nseed: "),
 		"escapes": func(dir string) error {
 			path := filepath.Join(dir, "config.yaml")
 			return errors.Join(os.Remove(path), os.Symlink(check.Must(filepath.Abs(format1+"/textcnn/config.yaml")), path))
@@ -72,7 +73,7 @@ func TestDamagedFoldersAreRefused(t *testing.T) {
 
 func TestPathsInASavedConfigAreNotOpened(t *testing.T) {
 	check.OK(t, predictWith(t, func(dir string) error {
-		err := errors.Join(forge("config.yaml", `vectors: ""`, "vectors: missing.vec")(dir), forge("config.yaml", `checkpoint: ""`, "checkpoint: ./missing")(dir))
+		err := errors.Join(forge(`vectors: ""`, "vectors: missing.vec")(dir), forge(`checkpoint: ""`, "checkpoint: ./missing")(dir))
 		check.Holds(t, string(check.Must(os.ReadFile(filepath.Join(dir, "config.yaml")))), "missing.vec", "./missing")
 		return err
 	}))

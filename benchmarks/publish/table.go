@@ -28,7 +28,7 @@ type job struct {
 	Peer    string
 }
 
-func (j job) String() string {
+func (j job) process() string {
 	if j.Rows == 0 {
 		return ""
 	}
@@ -66,8 +66,8 @@ func (r results) speeds() (string, error) {
 			train, predict := c.Train[input], c.Predict[input]
 			peers := slices.Compact([]string{cmp.Or(train.Peer, predict.Peer), cmp.Or(predict.Peer, train.Peer)})
 			row := []string{
-				name, input, train.pace.String(), train.job.String(),
-				predict.Library.String(), predict.HTTP.String(), predict.Command.String(), predict.job.String(), strings.Join(peers, ", "),
+				name, input, train.String(), train.process(),
+				predict.Library.String(), predict.HTTP.String(), predict.Command.String(), predict.process(), strings.Join(peers, ", "),
 			}
 			if c.Like != "" {
 				row[4] = "as " + c.Like

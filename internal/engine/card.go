@@ -1,14 +1,13 @@
 package engine
 
 import (
-	"html"
 	"io"
 	"strings"
 	"text/template"
 )
 
 // Names from the user's data are escaped, so that they stay text wherever the card is rendered.
-var markdown = strings.NewReplacer("|", `\|`, "[", `\[`, "`", "\\`", "*", `\*`, "\n", " ")
+var markdown = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "|", `\|`, "[", `\[`, "`", "\\`", "*", `\*`, "\n", " ")
 
 const card = `# {{text .Config.Name}}
 
@@ -46,7 +45,7 @@ func (m *Model) writeCard(w io.Writer) error {
 		_, err := io.WriteString(w, m.Card)
 		return err
 	}
-	text := func(s string) string { return markdown.Replace(html.EscapeString(s)) }
+	text := markdown.Replace
 	list := func(items []string) string { return text(strings.Join(items, ", ")) }
 	return template.Must(template.New("card").Funcs(template.FuncMap{"text": text, "list": list}).Parse(card)).Execute(w, m)
 }

@@ -13,12 +13,12 @@ func TestInt8GivesNearlyTheSameStates(t *testing.T) {
 	if !runtime.GoHasSIMD {
 		t.Skip("only the vector code has int8 kernels")
 	}
-	states := func(int8 bool) [][]float32 {
+	states := func(rounding bool) [][]float32 {
 		r := small()
 		r.set = []string{"model={embed: {dim: 256}, cnn: {type: transformer, dim: 256, inner: 320}}", "stages.fit={epochs: 1, learning_rate: 0}"}
 		m := check.Must(r.run(t.Context()))
 		defer m.Close()
-		m.Int8 = int8
+		m.Int8 = rounding
 		return check.Must(m.Embed(t.Context(), fixture.Reviews(), "cnn.mean"))
 	}
 	exact, difference, length := states(false), 0.0, 0.0
