@@ -81,16 +81,15 @@ class Bench:
         result = {"rows": rows, "seconds": seconds, "speed": rows / passing, "peak_mb": memory, "peer": peer, "ratio": rows / passing / peers[peer]}
         return result | ({} if whole else {"start": seconds - 2 * passing})
 
-    def predict(self, size: str, peers: dict[str, Any], url: str) -> dict[str, Any]:
+    def predict(self, size: str, peers: dict[str, Any]) -> dict[str, Any]:
         """Time the model that was trained last, through each interface."""
         peer = max(peers, key=lambda name: peers[name][size]["speed"])
         rows, model = peers[peer][size]["rows"], self.folder / "model"
         file, warm = write(self.folder / "texts.txt", self.texts[size][:rows]), ["-for", "300ms"]
         seconds, memory, _ = timed(SENTIZOO, "predict", "--model", model, file, "--input-format", "lines", "--format", "jsonl")
-        speeds = {
-            "library": printed_json(self.driver, "-model", model, "-batch", "5000", *warm, file)["texts_per_second"],
-            "http": printed_json(self.driver, "-url", url, "-batch", "1000", "-clients", "2" if rows > 1000 else "1", *warm, file)["texts_per_second"],
-        }
+        speeds = {"library": printed_json(self.driver, "-model", model, "-batch", "5000", *warm, file)["texts_per_second"]}
+        with serving(model) as url:
+            speeds["http"] = printed_json(self.driver, "-url", url, "-batch", "1000", "-clients", str(1 + (rows > 1000)), *warm, file)["texts_per_second"]
         result = {how: {"speed": speed, "ratio": speed / peers[peer][size]["speed"]} for how, speed in speeds.items()}
         cold = min(times["start"] + (rows > 1) * rows / times[size]["speed"] for times in peers.values())
         return result | {"command": {"speed": rows / seconds, "ratio": cold / seconds}, "rows": rows, "seconds": seconds, "peak_mb": memory, "peer": peer}
@@ -101,8 +100,7 @@ class Bench:
         row: dict[str, Any] = {"train": {size: self.train(config, size, training[size], "PyTorch" not in predicting) for size in sizes}}
         if config != leader:
             return row | {"like": leader}
-        with serving(self.folder / "model") as url:
-            return row | {"predict": {size: self.predict(size, predicting, url) for size in self.texts}}
+        return row | {"predict": {size: self.predict(size, predicting) for size in self.texts}}
 
 
 def rounded(value: Any) -> Any:
