@@ -23,11 +23,12 @@ type MSDA struct {
 	Layers int     `doc:"Autoencoders in the stack." min:"1" max:"10" learned:""`
 	Noise  float64 `doc:"The chance that a feature is dropped." min:"0" below:"1"`
 	Ridge  float64 `doc:"The L2 penalty on each map." min:"0"`
+	Sample int     `doc:"The most texts, evenly spaced, that the layers after the first are fitted on. Their input is dense." min:"1"`
 }
 
 func init() {
 	registry.Register(registry.Backbones, "msda", "Marginalised stacked denoising autoencoders over two domains' n-grams.",
-		func() registry.Layer { return &MSDA{featureDefaults, 2, 0.7, 1e-3} })
+		func() registry.Layer { return &MSDA{featureDefaults, 2, 0.7, 1e-3, 20000} })
 }
 
 // Forward applies the stack. A weight's last row is its bias.
@@ -47,7 +48,14 @@ func (m *MSDA) Prepare(ctx context.Context, h registry.Host) error {
 		return err
 	}
 	d, bags := len(m.Kept), m.training(h)
-	s, x := scatter(bags, d+1), mat.NewDense(len(bags), d+1, nil) // x is the layer's input, with the constant feature
+	s := scatter(bags, d+1)
+	if all := bags; len(all) > m.Sample {
+		bags = make([]registry.Bag, m.Sample)
+		for i := range bags {
+			bags[i] = all[i*len(all)/len(bags)]
+		}
+	}
+	x := mat.NewDense(len(bags), d+1, nil) // the layer's input, with the constant feature
 	for layer := 0; ; layer++ {
 		w, err := m.denoiser(s)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -72,7 +80,7 @@ func (m *MSDA) Prepare(ctx context.Context, h registry.Host) error {
 			}
 			return math.Tanh(y.At(i, j))
 		}, x)
-		s.SymOuterK(1, x.T())
+		mat.NewDense(d+1, d+1, s.RawSymmetric().Data).Mul(x.T(), x) // SymOuterK would use one core
 	}
 }
 

@@ -3,9 +3,10 @@
 
   peer_train.py NETWORK FOLDER SECONDS FILE...
 
-NETWORK is a key of NETWORKS or BAGS, or a Hugging Face id. A FILE has `label<TAB>text` lines. PyTorch is tuned as in
-torch_peer.py, and timed on a second pass over about as many rows as it does in SECONDS. A bag of n-grams is timed for one
-pass over every row, with reading. Prints one JSON object: for each file, the rows and each peer's texts per second.
+NETWORK is a key of NETWORKS or BAGS, or a Hugging Face id, which may end in a key of PARTS. A FILE has `label<TAB>text`
+lines. PyTorch is tuned as in torch_peer.py, and timed, once it is warm, on about as many rows as it does in SECONDS. A bag of
+n-grams is timed for one pass over every row, with reading. Prints one JSON object: for each file, the rows and each peer's texts
+per second.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import collections
 import json
 import os
 import pickle
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -70,6 +72,8 @@ NETWORKS: dict[str, tuple[Callable[[], nn.Module], int]] = {
     "dam": (lambda: DAM(VOCABULARY, True), 512),
 }
 LOOPS = ("slstm", "dam")  # whose ONNX form would be fixed to one length
+# The weights of an encoder that are trained, and the tokens that it reads. Biases stand in for LoRA, and are a little less work.
+PARTS = {"": (".", 512), "half": (r"layer\.([6-9]|1\d)\.|pooler|classifier", 256), "biases": (r"(query|value)\.bias|classifier", 512)}
 BAGS = {"bigrams": {"wordNgrams": 2, "dim": 10}, "mean": {"wordNgrams": 1, "dim": DIM}}
 
 
@@ -131,10 +135,13 @@ def build(name: str, folder: Path, texts: list[str]) -> nn.Module:
         return make()
     from transformers import AutoTokenizer
 
-    pieces = AutoTokenizer.from_pretrained(name)
+    checkpoint, _, part = name.partition("+")
+    (trained, length), pieces, net = PARTS[part], AutoTokenizer.from_pretrained(checkpoint), Pretrained(checkpoint)
+    for key, weight in net.named_parameters():
+        weight.requires_grad_(bool(re.search(trained, key)))
     pieces.backend_tokenizer.save(str(folder / "tokenizer.json"))
-    (folder / "tokens.json").write_text(json.dumps({"length": 512, "pad": pieces.pad_token_id}))
-    return Pretrained(name)
+    (folder / "tokens.json").write_text(json.dumps({"length": length, "pad": pieces.pad_token_id}))
+    return net
 
 
 def main() -> None:

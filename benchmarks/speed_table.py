@@ -36,10 +36,9 @@ PEERS = {
     "bilstm-300": ["bilstm bs-single"],
     "slstm": ["xlstm"],
     "dam": ["dam dam-tuned bs-ftg bs-scale bs-pcgrad-2 bs-pcgrad-16", "dama dama-tuned"],
-    "intfloat/e5-small-v2": ["adapt"],
-    ROBERTA: [
-        "roberta best early-exit roberta-lora udalm roberta-multistep roberta-multistep-kl roberta-multistep-mmd roberta-multistep-adversarial",
-    ],
+    "intfloat/e5-small-v2+half": ["best adapt early-exit"],
+    ROBERTA: ["roberta udalm roberta-multistep roberta-multistep-kl roberta-multistep-mmd roberta-multistep-adversarial"],
+    ROBERTA + "+biases": ["roberta-lora"],
     ALBERT: ["albert", "agtg agtg-tuned agtg-g agtg-p agtg-s"],
 }  # fmt: skip
 RUNTIMES = ["fastText", "scikit-learn", "PyTorch", "ONNX Runtime"]
@@ -73,6 +72,8 @@ class Bench:
         stages = re.findall(r"^  (\w+):$", printed, re.MULTILINE)
         changes = [f"--set=stages.{stage}={{epochs: {1 if whole else 2}, select: last, batches: null}}" for stage in stages]
         changes += ["--set=data.train.validation=0", "--set=data.target.crops=0"]
+        if "scale_lambda" in printed:  # which needs validation rows
+            changes += ["--dev", str(write(self.folder / "dev.jsonl", data.read_text().splitlines()[:16]))]
         seconds, memory, lines = clocked(SENTIZOO, "train", config, "--data", data, "--target", data, *changes, "--out", self.folder / "model", "--overwrite")
         ends = [at for at, line in lines if re.match(r"stage \w+: epoch", line)]
         passing = seconds if whole else sum(second - first for first, second in zip(ends[::2], ends[1::2], strict=True))
