@@ -15,7 +15,7 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from timing import HERE, SENTIZOO, build_driver, printed_json, read, record, serving, timed, write
+from timing import HERE, SENTIZOO, build_driver, printed_json, read, record, serving, timed, write, write_labelled
 
 ENTRIES = HERE.parent / "zoo" / "entries"
 
@@ -57,8 +57,7 @@ def main() -> None:
         folder, reviews = Path(name), read("fdu-mtl:train")
         drivers = {"library": build_driver(folder), "plain": build_driver(folder, plain=True)}
         texts = [row["text"] for row in reviews + read("fdu-mtl:unlabelled")]
-        file, table = write(folder / "reviews.txt", (texts * 2)[:100_000]), folder / "peer.tsv"
-        table.write_text("".join(f"{int(row['label'] == 'positive')}\t{' '.join(row['text'].split())}\n" for row in reviews))
+        file, table = write(folder / "reviews.txt", (texts * 2)[:100_000]), write_labelled(folder / "peer.tsv", reviews)
         others = {"general-en": "fdu-mtl:test", "reviews-zh": "chnsenticorp-hotel", "reviews-ja": "ja-amazon:test"}
         files = {entry: write(folder / f"{entry}.txt", [row["text"] for row in read(data)]) for entry, data in others.items()}
         files |= {"reviews-en": file, "reviews-en-fast": file}

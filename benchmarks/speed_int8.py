@@ -11,13 +11,12 @@ import argparse
 import json
 import subprocess
 import tempfile
-import time
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from peer_onnx import export, quantize
-from peer_predict import keep_pages, load
+from peer_predict import keep_pages, load, seconds_of
 from peer_train import build
 from timing import SENTIZOO, clocked, read, record, write
 
@@ -35,9 +34,7 @@ def peer(model: Path, texts: list[str]) -> dict[str, Any]:
     """Return ONNX Runtime's speed."""
     predict = load(model)
     predict(texts[:8])
-    start = time.perf_counter()
-    predict(texts)
-    return {"speed": round(len(texts) / (time.perf_counter() - start), 1)}
+    return {"speed": round(len(texts) / seconds_of(predict, texts), 1)}
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from timing import HERE, SENTIZOO, build_driver, clocked, printed_json, read, record, serving, timed, write
+from timing import HERE, SENTIZOO, build_driver, clocked, printed_json, read, record, serving, timed, write, write_labelled
 
 ROBERTA, ALBERT = "FacebookAI/roberta-base", "albert/albert-base-v2"
 
@@ -53,9 +53,7 @@ class Bench:
         self.rows = {"tweets": tweets[:1000], "reviews": (read("fdu-mtl:train") * 4)[:100_000]}
         self.texts = {"one": ["Stopped working after a week."]} | {size: [row["text"] for row in rows] for size, rows in self.rows.items()}
         self.files = [write(folder / f"{size}.txt", texts) for size, texts in self.texts.items()]
-        self.tables = [folder / f"{size}.tsv" for size in self.rows]
-        for table, rows in zip(self.tables, self.rows.values(), strict=True):
-            table.write_text("".join(f"{int(row['label'] == 'positive')}\t{' '.join(row['text'].split())}\n" for row in rows))
+        self.tables = [write_labelled(folder / f"{size}.tsv", rows) for size, rows in self.rows.items()]
 
     def peers(self, network: str) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the peers' training by input, and their predicting by peer."""

@@ -68,6 +68,12 @@ def write(path: Path, texts: list[str]) -> Path:
     return path
 
 
+def write_labelled(path: Path, rows: list[dict[str, str]]) -> Path:
+    """Write the `label<TAB>text` lines that the peers train on."""
+    path.write_text("".join(f"{int(row['label'] == 'positive')}\t{' '.join(row['text'].split())}\n" for row in rows))
+    return path
+
+
 def read(data: str) -> list[dict[str, str]]:
     """Return a data set's rows, shuffled."""
     model = HERE.parent / "testdata" / "format-1" / "ngrams"

@@ -31,10 +31,14 @@ func (m *Model) calibrations() map[registry.Ref]**Calibration {
 
 // Temperature is what the logits of the output layer, or of the exit, are divided by.
 func (m *Model) Temperature(classifier registry.Ref) float64 {
-	if c := *m.calibrations()[classifier]; c != nil {
-		return c.Temperature
+	c := m.Record.Calibration
+	if classifier != m.Config.Output {
+		c = m.Record.Exit
 	}
-	return 1
+	if c == nil {
+		return 1
+	}
+	return c.Temperature
 }
 
 // cool divides a classifier's logits by its temperature, in place.

@@ -17,11 +17,14 @@ const (
 )
 
 // Linear multiplies in int8 if the model was asked to, and the backend gains by it.
-func (p *pass) Linear(x, weight, bias *Node) *Node {
-	inputs, outputs := weight.Shape().Dim(0), weight.Shape().Dim(1)
-	w := p.weightOf(weight)
-	if !p.model.Int8 || !p.model.weights.backend.Vectorised() || w == nil || inputs%int8Block != 0 || min(inputs, x.Shape().Dim(0)) < int8From {
-		return nn.Linear(x, weight, bias)
+func (p *pass) Linear(x, matrix, bias *Node) *Node {
+	inputs, outputs := matrix.Shape().Dim(0), matrix.Shape().Dim(1)
+	var w *weight
+	if p.model.Int8 && p.model.weights.backend.Vectorised() && inputs%int8Block == 0 && min(inputs, x.Shape().Dim(0)) >= int8From {
+		w = p.weightOf(matrix)
+	}
+	if w == nil {
+		return nn.Linear(x, matrix, bias)
 	}
 	values := p.parameter(parameter{kept: func() runtime.Buffer { return w.rounded()[0] }}, shapes.Make(dtypes.Int8, inputs, outputs))
 	scales := p.parameter(parameter{kept: func() runtime.Buffer { return w.rounded()[1] }}, shapes.Make(dtypes.Float32, inputs/int8Block, outputs))
