@@ -21,8 +21,7 @@ func (l *LSTM) Forward(p registry.Pass, x registry.Value) registry.Value {
 
 var lstmCell = nn.Cell{
 	Start: []float64{0, 0}, // h, c
-	Step: func(gates *Node, states []*Node) []*Node {
-		g := nn.Parts(gates, 4)
+	Step: func(g, states []*Node) []*Node {
 		i, f, z, o := Sigmoid(g[0]), Sigmoid(g[1]), Tanh(g[2]), Sigmoid(g[3])
 		c := Add(Mul(f, states[1]), Mul(i, z))
 		return []*Node{Mul(o, Tanh(c)), c}

@@ -36,14 +36,18 @@ func (r *Recurrent) Batching() registry.Batching {
 func (r *Recurrent) stack(p registry.Pass, x registry.Value, layer func(p registry.Pass, x registry.Value, backwards bool) *Node) registry.Value {
 	for i := range r.Layers {
 		name, depth := fmt.Sprint("layer_", i), r.Layers-1-i
-		h := layer(p.Block(name, depth), x, false)
+		direction := func(name string, backwards bool) registry.Value {
+			h := layer(p.Block(name, depth), x, backwards)
+			if depth > 0 {
+				h = nn.Dropout(p, name, h, r.Dropout)
+			}
+			return x.WithStates(h)
+		}
+		directions := []registry.Value{direction(name, false)}
 		if r.Bidirectional {
-			h = Concatenate([]*Node{h, layer(p.Block(name+"_backwards", depth), x, true)}, -1)
+			directions = append(directions, direction(name+"_backwards", true))
 		}
-		if depth > 0 {
-			h = nn.Dropout(p, name, h, r.Dropout)
-		}
-		x = x.WithStates(h)
+		x = registry.Join(directions...)
 	}
 	if r.Pool == "max" {
 		return x.WithPooled(func() *Node { return x.Layout.Max(x.States()) })
@@ -60,6 +64,6 @@ func (r *Recurrent) scan(cell nn.Cell) func(p registry.Pass, x registry.Value, b
 	}
 	return func(p registry.Pass, x registry.Value, backwards bool) *Node {
 		input, bias := p.Weight("input", registry.FanIn(x.Dim()), x.Dim(), 4*r.Dim), p.Weight("bias", remember, 4*r.Dim)
-		return nn.Scan(x, cell, input, bias, p.Weight("recurrent", registry.FanIn(r.Dim), r.Dim, 4*r.Dim), backwards)
+		return nn.Scan(p, x, cell, input, bias, p.Weight("recurrent", registry.FanIn(r.Dim), r.Dim, 4*r.Dim), backwards)
 	}
 }

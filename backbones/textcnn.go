@@ -42,19 +42,26 @@ func (c *TextCNN) Batching() registry.Batching { return registry.Batching{Tokens
 // sum of look-ups: conv[t] = Σₖ products[index[t + k − (width−1)/2], k].
 func (c *TextCNN) Forward(p registry.Pass, x registry.Value) registry.Value {
 	rows, index := x.Rows()
+	var weights []*Node // and biases
+	for _, width := range c.Widths {
+		name := fmt.Sprint("width_", width)
+		weights = append(weights,
+			p.Weight(name+"/weight", registry.FanIn(width*x.Dim()), x.Dim(), width*c.Filters), p.Weight(name+"/bias", registry.Fill(0), c.Filters))
+	}
+	if inputs := append([]*Node{rows, index}, weights...); p.Direct(inputs...) {
+		return registry.Vector(c.onHost(p, x.Layout.Input, inputs))
+	}
 	zero := ScalarZero(p.Graph(), rows.DType())
 	rows, index = Pad(rows, zero, compute.PadAxis{Start: 1}), OnePlus(index) // row 0 is what lies outside a text
 	var features []*Node
-	for _, width := range c.Widths {
-		name := fmt.Sprint("width_", width)
-		weight := p.Weight(name+"/weight", registry.FanIn(width*x.Dim()), x.Dim(), width*c.Filters)
-		products := Reshape(MatMul(rows, weight), -1, c.Filters) // [rows × width, filters]
-		taps := make([]*Node, width)                             // each [tokens]: the row of products that tap k adds
+	for i, width := range c.Widths {
+		products := Reshape(MatMul(rows, weights[2*i]), -1, c.Filters) // [rows × width, filters]
+		taps := make([]*Node, width)                                   // each [tokens]: the row of products that tap k adds
 		for k := range taps {
 			taps[k] = AddScalar(MulScalar(neighbours(x.Layout, index, k-(width-1)/2), width), k)
 		}
 		top := maxOfSums(x.Layout, products, taps) // [texts, filters]
-		features = append(features, nn.AddBias(top, p.Weight(name+"/bias", registry.Fill(0), c.Filters)))
+		features = append(features, nn.AddBias(top, weights[2*i+1]))
 	}
 	return registry.Vector(nn.Relu(Concatenate(features, -1)))
 }

@@ -56,8 +56,7 @@ const minusInfinity = -1e30
 // h does not depend on m, which therefore needs no gradient.
 var sLSTM = nn.Cell{
 	Start: []float64{0, 0, 0, minusInfinity}, // h, c, n, m
-	Step: func(gates *Node, states []*Node) []*Node {
-		g := nn.Parts(gates, 4)
+	Step: func(g, states []*Node) []*Node {
 		logI, logF := g[0], Add(nn.LogSigmoid(g[1]), StopGradient(states[3]))
 		m := StopGradient(Max(logI, logF))
 		i, f := Exp(Sub(logI, m)), Exp(Sub(logF, m)) // (5), (6)

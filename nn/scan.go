@@ -2,9 +2,7 @@ package nn
 
 import (
 	"slices"
-	"strconv"
 
-	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/autodiff"
 	. "github.com/gomlx/gomlx/core/graph"
 
@@ -15,130 +13,28 @@ import (
 type Cell struct {
 	// Start is the value of each state before a text's first token. The first state is the output, h.
 	Start []float64
-	// Step returns the new states, each [lanes, dim], given the old ones and gates = x + h·recurrent.
-	// It must use no other node.
-	Step func(gates *Node, states []*Node) []*Node
+	// Step returns the new states, given the old ones and the parts of gates = x + h·recurrent. Each is [lanes, dim].
+	// It must use no other node, and is fastest if all that it does is elementwise.
+	Step func(gates, states []*Node) []*Node
 }
 
 // Scan runs a cell over each text, forwards or backwards, and returns h for each token: [tokens, dim].
 // The inputs' share of the gates is x·input + bias, and recurrent is [dim, gates].
-//
-// It is one loop, and its gradient another, so the graph's size does not depend on the texts' length.
-func Scan(states registry.Value, cell Cell, input, bias, recurrent *Node, backwards bool) *Node {
-	layout := states.Layout
-	grid := timeline(layout, backwards)
-	text := grid.Of(layout.Text()) // [steps, lanes]
-	s := scan{
-		Cell: cell, recurrent: recurrent,
-		first: NotEqual(text, ShiftWithScalar(text, 0, ShiftDirRight, 1, -2)),
-		steps: ReduceAllSum(ConvertDType(IsNonNegative(ReduceMax(text, 1)), dtypes.Int32)),
+func Scan(p registry.Pass, x registry.Value, cell Cell, input, bias, recurrent *Node, backwards bool) *Node {
+	if h := scanOnHost(p, x, cell, input, bias, recurrent, backwards); h != nil {
+		return h
 	}
-	// The states go onto the grid before they are projected, while they are still narrow.
-	flat := func(x *Node) *Node { return Reshape(x, -1, x.Shape().Dim(-1)) }
-	states = states.Moved(func(x *Node) *Node { return flat(grid.Place(x)) }, func(index *Node) *Node { return Reshape(grid.Of(index), -1) })
-	x := Reshape(AddBias(states.Project(input), bias), text.Shape().Dim(0), text.Shape().Dim(1), -1) // [steps, lanes, gates]
-	h, gates, before := s.forward(x, layout.Learning())
-	return grid.Collect(WithGradient(h, []*Node{x, recurrent}, func(dh *Node) []*Node {
-		if gates == nil { // a prediction seldom needs a gradient
-			_, gates, before = s.forward(x, true)
-		}
-		dGates := s.backward(dh, gates, before)
-		return []*Node{dGates, Einsum("nh,ng->hg", flat(before[0]), flat(dGates))}
-	}))
+	return scanInGraph(x, cell, input, bias, recurrent, backwards)
 }
 
-type scan struct {
-	Cell
-	recurrent *Node
-	first     *Node // [steps, lanes]: whether a text starts here
-	steps     *Node // how many steps have any token
-}
-
-// forward returns the output of every step and, if they are to be kept, the gates and the states that went in.
-func (s scan) forward(x *Node, keep bool) (h, gates *Node, before []*Node) {
-	k, stacks := len(s.Start), s.stacks(1)
-	if keep {
-		stacks = slices.Concat(stacks, []*Node{ZerosLike(x)}, s.stacks(k))
+// gradient returns that of a step's gates and of its old states, given that of the new states, and of h as an output.
+func (c Cell) gradient(gates, states, dNext []*Node, dh *Node) (dGates, dStates []*Node) {
+	// The step is computed again. Σ next·dNext has the gradient that is wanted.
+	next := c.Step(gates, states)
+	total := ReduceAllSum(Mul(next[0], Add(dNext[0], dh)))
+	for i := 1; i < len(next); i++ {
+		total = Add(total, ReduceAllSum(Mul(next[i], dNext[i])))
 	}
-	out := s.loop(slices.Concat(s.zeros(k), stacks), func(t *Node, carried []*Node) []*Node {
-		states := s.restart(t, carried[:k], s.Start)
-		gates := Add(at(x, t), MatMul(states[0], s.recurrent))
-		next := s.Step(gates, states)
-		for i, kept := range append([]*Node{next[0], gates}, states...)[:len(stacks)] {
-			next = append(next, put(carried[k+i], t, kept))
-		}
-		return next
-	})
-	if !keep {
-		return out[k], nil, nil
-	}
-	return out[k], out[k+1], out[k+2:]
-}
-
-// backward goes through the steps in reverse, and returns the gradient of each one's gates.
-func (s scan) backward(dh, gates *Node, before []*Node) *Node {
-	k, transposed := len(s.Start), Transpose(s.recurrent, 0, 1)
-	return s.loop(append(s.zeros(k), ZerosLike(gates)), func(done *Node, carried []*Node) []*Node {
-		t := MinusOne(Sub(s.steps, done))
-		inputs := []*Node{at(gates, t)}
-		for _, stack := range before {
-			inputs = append(inputs, at(stack, t))
-		}
-		// The step is computed again. Σ next·dNext has the gradient that is wanted.
-		next := s.Step(inputs[0], inputs[1:])
-		total := ReduceAllSum(Mul(next[0], Add(carried[0], at(dh, t))))
-		for i := 1; i < k; i++ {
-			total = Add(total, ReduceAllSum(Mul(next[i], carried[i])))
-		}
-		d := autodiff.Gradient(total, inputs...)
-		d[1] = Add(d[1], MatMul(d[0], transposed))
-		return append(s.restart(t, d[1:], make([]float64, k)), put(carried[k], t, d[0]))
-	})[k]
-}
-
-// restart replaces the states of the lanes in which a text starts at step t.
-func (s scan) restart(t *Node, states []*Node, values []float64) []*Node {
-	fresh := make([]*Node, len(states))
-	for i, state := range states {
-		fresh[i] = Where(at(s.first, t), Scalar(t.Graph(), state.DType(), values[i]), state)
-	}
-	return fresh
-}
-
-// loop calls body for t = 0, 1, ..., steps−1, handing its results on from each call to the next.
-func (s scan) loop(carried []*Node, body func(t *Node, carried []*Node) []*Node) []*Node {
-	g := s.steps.Graph()
-	carried = append([]*Node{ScalarZero(g, dtypes.Int32)}, carried...)
-	closure := func(f func(t *Node, carried []*Node) []*Node) *Function {
-		return NewClosure(g, func(g *Graph) []*Node {
-			parameters := make([]*Node, len(carried))
-			for i, node := range carried {
-				parameters[i] = Parameter(g, g.UniqueName("carried"+strconv.Itoa(i)), node.Shape())
-			}
-			return f(parameters[0], parameters[1:])
-		})
-	}
-	more := closure(func(t *Node, _ []*Node) []*Node { return []*Node{LessThan(t, s.steps)} })
-	step := closure(func(t *Node, carried []*Node) []*Node { return append([]*Node{OnePlus(t)}, body(t, carried)...) })
-	return While(more, step, carried...)[1:]
-}
-
-func (s scan) zeros(n int) []*Node { return s.filled(n, s.first.Shape().Dim(1)) }
-
-func (s scan) stacks(n int) []*Node { return s.filled(n, s.first.Shape().Dimensions...) }
-
-// filled returns n arrays of zeros. They are not constants, which the pure-Go backend would keep with every graph.
-func (s scan) filled(n int, dims ...int) []*Node {
-	zero := ConvertDType(MinScalar(s.steps, 0), s.recurrent.DType())
-	return slices.Repeat([]*Node{BroadcastToDims(zero, append(slices.Clone(dims), s.recurrent.Shape().Dim(0))...)}, n)
-}
-
-// at returns stack[t]. It gathers because the pure-Go backend has no dynamic slice.
-func at(stack, t *Node) *Node {
-	return Reshape(Gather(stack, Reshape(t, 1, 1)), stack.Shape().Dimensions[1:]...)
-}
-
-// put returns the stack with x at t.
-func put(stack, t, x *Node) *Node {
-	return DynamicUpdateSlice(stack, InsertAxes(x, 0), []*Node{t, ZerosLike(t), ZerosLike(t)})
+	d := autodiff.Gradient(total, slices.Concat(gates, states)...)
+	return d[:len(gates)], d[len(gates):]
 }

@@ -44,6 +44,15 @@ func (b *Batch) IDs(input Ref) []int32 {
 	return ids
 }
 
+// Lengths counts each text's tokens in an input.
+func (b *Batch) Lengths(input Ref) []int {
+	lengths := make([]int, b.Size)
+	for i, t := range b.Tokens[input] {
+		lengths[i] = len(t.IDs)
+	}
+	return lengths
+}
+
 // An Array goes from the host into the graph. Its first axis follows the size of the batch, and the
 // engine pads it, so that few graphs are compiled. Arrays of equal length stay equal.
 type Array struct {

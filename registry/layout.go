@@ -23,13 +23,7 @@ func (l *Layout) Learning() bool { return l.p.Learning() }
 
 // Feed brings in arrays that depend only on the texts' lengths. Layers share them by name.
 func (l *Layout) Feed(name string, arrays func(lengths []int) []Array) []*Node {
-	return l.p.Feed(name, func(b *Batch) []Array {
-		lengths := make([]int, b.Size)
-		for i, t := range b.Tokens[l.Input] {
-			lengths[i] = len(t.IDs)
-		}
-		return arrays(lengths)
-	})
+	return l.p.Feed(name, func(b *Batch) []Array { return arrays(b.Lengths(l.Input)) })
 }
 
 func (l *Layout) perToken(name string, value func(text, position int) int) *Node {
@@ -110,14 +104,7 @@ func (l *Layout) First(x *Node) *Node {
 // Spread gives each token its text's vector: [texts, dim] → [tokens, dim].
 func (l *Layout) Spread(x *Node) *Node { return Take(x, l.Text()) }
 
-// reduce scatters tokens onto their texts, and padding onto a spare first row.
-func (l *Layout) reduce(scatter func(to, index, from *Node, sorted, unique bool) *Node, x *Node, start float64) *Node {
-	to := FillScalar(x.Graph(), shapes.Make(x.DType(), l.p.Texts().Shape().Dim(0)+1, x.Shape().Dim(1)), start)
-	return Slice(scatter(to, InsertAxes(OnePlus(l.Text()), -1), x, false, false), AxisRangeToEnd(1))
-}
-
-// Take returns rows[index], with zeros where the index is negative.
-func Take(rows, index *Node) *Node {
-	taken := Gather(rows, InsertAxes(MaxScalar(index, 0), -1))
-	return Where(IsNonNegative(index), taken, ZerosLike(taken))
+// reduce scatters tokens onto their texts.
+func (l *Layout) reduce(combine scatter, x *Node, start float64) *Node {
+	return scatterRows(combine, x, l.Text(), l.p.Texts().Shape().Dim(0), start)
 }

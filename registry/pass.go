@@ -11,7 +11,7 @@ import (
 // layers on demand and remembers the results. Names are local to the layer or loss that holds it.
 //
 // A graph serves many batches, so a plugin reads the batch only inside the functions that it gives
-// to Feed, Rows, Sum and Rewritten. These run on the host for every batch, perhaps concurrently.
+// to Feed, Rows, Sum, Call and Rewritten. These run on the host for every batch, perhaps concurrently.
 type Pass interface {
 	Graph() *graph.Graph
 	// Training reports whether dropout applies. It is false in a frozen layer.
@@ -53,6 +53,15 @@ type Pass interface {
 	// Uniform draws from [0, 1). A name draws the same numbers in every pass over one role's batch,
 	// on every backend.
 	Uniform(name string, dims ...int) *graph.Node
+
+	// Differentiable reports whether a gradient may be taken through this pass: in training, and under With.
+	Differentiable() bool
+	// Callable reports whether a Call may read some nodes: this is a CPU with vector code, and they are cheap to compute.
+	Callable(nodes ...*graph.Node) bool
+	// Direct reports whether such a Call also needs no graph before it and no gradient: the host has the nodes' values.
+	Direct(nodes ...*graph.Node) bool
+	// Call runs Go code on the host, and returns its outputs.
+	Call(c Call) []*graph.Node
 
 	// Block is this pass with names under a prefix, and with weights marked as lying depth blocks
 	// below the top of a stack, for layer-wise learning rates.

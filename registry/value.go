@@ -19,19 +19,9 @@ type Value struct {
 	// Input is the input whose ids the value stands for, where it has any.
 	Input Ref
 
-	parts  []func() factors // the states, side by side
+	parts  []func() Factors // the states, side by side
 	pooled func() *Node
 	extras map[string]Value
-}
-
-// factors are states in which token i has rows[index[i]]. A nil index stands for rows[i].
-type factors struct{ rows, index *Node }
-
-func (f factors) expand(rows *Node) *Node {
-	if f.index == nil {
-		return rows
-	}
-	return Take(rows, f.index)
 }
 
 // Vector is the value of a layer that gives one vector per text, [texts, dim].
@@ -44,11 +34,11 @@ func (v Value) WithStates(states *Node) Value {
 
 // WithRows is like WithStates for states in which token i has rows[index[i]].
 func (v Value) WithRows(compute func() (rows, index *Node)) Value {
-	part := sync.OnceValue(func() factors {
+	part := sync.OnceValue(func() Factors {
 		rows, index := compute()
-		return factors{rows, index}
+		return Factors{rows, index}
 	})
-	out := Value{Layout: v.Layout, Input: v.Input, parts: []func() factors{part}}
+	out := Value{Layout: v.Layout, Input: v.Input, parts: []func() Factors{part}}
 	return out.WithPooled(func() *Node { return out.Layout.Mean(out.States()) })
 }
 
@@ -87,8 +77,8 @@ func (v Value) Pooled() *Node {
 // States returns one vector per token, packed as the Layout says: [tokens, dim].
 func (v Value) States() *Node {
 	var states []*Node
-	for _, f := range v.factors() {
-		states = append(states, f.expand(f.rows))
+	for _, f := range v.Factors() {
+		states = append(states, f.expand(f.Rows))
 	}
 	return Concatenate(states, -1)
 }
@@ -114,8 +104,8 @@ func (v Value) WithDense(x *Node) Value {
 // Dim is the width of the states.
 func (v Value) Dim() int {
 	dim := 0
-	for _, f := range v.factors() {
-		dim += f.rows.Shape().Dim(1)
+	for _, f := range v.Factors() {
+		dim += f.Rows.Shape().Dim(1)
 	}
 	return dim
 }
@@ -124,9 +114,9 @@ func (v Value) Dim() int {
 func (v Value) Project(w *Node) *Node {
 	var sum *Node
 	from := 0
-	for _, f := range v.factors() {
-		to := from + f.rows.Shape().Dim(1)
-		term := f.expand(MatMul(f.rows, Slice(w, AxisRange(from, to))))
+	for _, f := range v.Factors() {
+		to := from + f.Rows.Shape().Dim(1)
+		term := f.expand(MatMul(f.Rows, Slice(w, AxisRange(from, to))))
 		if from = to; sum == nil {
 			sum = term
 		} else {
@@ -139,31 +129,32 @@ func (v Value) Project(w *Node) *Node {
 // Moved returns the states in another order, for Project. states moves an array of them, and index an
 // index of rows, in which -1 stands for zeros.
 func (v Value) Moved(states, index func(*Node) *Node) (moved Value) {
-	for _, f := range v.factors() {
-		if f.index == nil {
-			f.rows = states(f.rows)
+	for _, f := range v.Factors() {
+		if f.Index == nil {
+			f.Rows = states(f.Rows)
 		} else {
-			f.index = index(f.index)
+			f.Index = index(f.Index)
 		}
-		moved.parts = append(moved.parts, func() factors { return f })
+		moved.parts = append(moved.parts, func() Factors { return f })
 	}
 	return moved
 }
 
 // Rows returns the states as Take(rows, index), with as few rows as are known to differ.
 func (v Value) Rows() (rows, index *Node) {
-	if all := v.factors(); len(all) == 1 && all[0].index != nil {
-		return all[0].rows, all[0].index
+	if all := v.Factors(); len(all) == 1 && all[0].Index != nil {
+		return all[0].Rows, all[0].Index
 	}
 	rows = v.States()
 	return rows, Iota(rows.Graph(), shapes.Make(dtypes.Int32, rows.Shape().Dim(0)), 0)
 }
 
-func (v Value) factors() []factors {
+// Factors returns the states as they are kept, in parts that stand side by side.
+func (v Value) Factors() []Factors {
 	if !v.HasStates() {
 		panic(errors.New("the value has no state per token"))
 	}
-	all := make([]factors, len(v.parts))
+	all := make([]Factors, len(v.parts))
 	for i, part := range v.parts {
 		all[i] = part()
 	}

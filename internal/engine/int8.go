@@ -23,7 +23,10 @@ func (p *pass) Linear(x, matrix, bias *Node) *Node {
 	if p.model.Int8 && p.model.weights.backend.Vectorised() && inputs%int8Block == 0 && min(inputs, x.Shape().Dim(0)) >= int8From {
 		w = p.weightOf(matrix)
 	}
-	if w == nil {
+	switch {
+	case w == nil && x.Rank() == 2 && bias != nil && p.Direct(x, matrix, bias):
+		return nn.LinearOnHost(p, x, matrix, bias)
+	case w == nil:
 		return nn.Linear(x, matrix, bias)
 	}
 	values := p.parameter(parameter{kept: func() runtime.Buffer { return w.rounded()[0] }}, shapes.Make(dtypes.Int8, inputs, outputs))

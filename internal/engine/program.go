@@ -76,29 +76,37 @@ func (p *program) compiled(g *sized, s *step) *trace {
 			n := len(s.meal(f).arrays)
 			extents[f.key], rest = rest[:n], rest[n:]
 		}
-		start, t := time.Now(), newTrace(p, s, extents)
-		defer func() { p.compiling.Add(int64(time.Since(start))) }()
-		if err := t.graph.Compile(p.build(t.root())...); err != nil {
-			panic(err)
-		}
-		g.trace, t.step = t, nil
+		defer func(start time.Time) { p.compiling.Add(int64(time.Since(start))) }(time.Now())
+		g.trace = p.compile(s, extents)
 	}
 	return g.trace
+}
+
+// compile traces the function once for each graph that a step needs. They all have the same parameters.
+func (p *program) compile(s *step, extents map[string][]extent) *trace {
+	compile := func(t *trace, outputs []*graph.Node) *graph.Graph {
+		if err := t.graph.Compile(outputs...); err != nil {
+			panic(err)
+		}
+		return t.graph
+	}
+	t := newTrace(p, s, extents)
+	outputs := p.build(t.root())
+	for i, r := range t.rounds {
+		again := newTrace(p, s, extents)
+		p.build(again.root())
+		r.graph = compile(again, again.rounds[i].wanted)
+	}
+	if t.step, t.answers = nil, t.answersAmong(outputs); t.answers == nil {
+		compile(t, outputs)
+	}
+	return t
 }
 
 // runOn runs a step on a graph that fits it. The caller frees the results.
 func (p *program) runOn(g *sized, s *step) ([]runtime.Buffer, *trace) {
 	t := p.compiled(g, s)
-	inputs := make([]runtime.Buffer, len(t.parameters))
-	for i, parameter := range t.parameters {
-		if parameter.kept != nil {
-			inputs[i] = parameter.kept()
-		} else {
-			inputs[i] = parameter.upload(s)
-			defer runtime.Free(inputs[i])
-		}
-	}
-	return p.model.weights.backend.Run(t.graph, inputs), t
+	return t.execute(s), t
 }
 
 func (p *program) run(s *step) ([]runtime.Buffer, *trace) { return p.runOn(p.choose(p.needs(s)), s) }
@@ -108,6 +116,9 @@ func (p *program) close() {
 	for _, g := range p.graphs {
 		if g.trace != nil {
 			g.trace.graph.Finalize()
+			for _, r := range g.trace.rounds {
+				r.graph.Finalize()
+			}
 		}
 	}
 }

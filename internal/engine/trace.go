@@ -39,6 +39,10 @@ type trace struct {
 	extents map[string][]extent // by feed; nil in a survey
 
 	parameters []parameter
+	numbers    map[*graph.Node]int // of the parameter that a node is
+	calls      []call
+	rounds     []*round
+	answers    []int // the parameters that are the results, if calls give them all and the graph is not needed
 	feeds      []*feed
 	fed        map[string][]*graph.Node
 	nodes      map[*weight]*graph.Node
@@ -52,8 +56,10 @@ type trace struct {
 
 // A parameter is kept on the device, as a weight is, or else uploaded at every step.
 type parameter struct {
-	kept   func() runtime.Buffer
-	upload func(*step) runtime.Buffer
+	kept    func() runtime.Buffer
+	upload  func(*step) runtime.Buffer
+	operand func(*step) registry.Operand // if the host has its values anyway
+	round   int                          // in which a call fills it
 }
 
 // A leaf is a node whose gradient trains a weight.
@@ -73,6 +79,7 @@ func newTrace(p *program, s *step, extents map[string][]extent) *trace {
 	return &trace{
 		model: p.model, mode: p.mode, step: s, extents: extents,
 		graph:   graph.NewGraph(target, "sentizoo"),
+		numbers: map[*graph.Node]int{},
 		fed:     map[string][]*graph.Node{},
 		nodes:   map[*weight]*graph.Node{},
 		members: map[place]*graph.Node{},
@@ -86,14 +93,15 @@ func newTrace(p *program, s *step, extents map[string][]extent) *trace {
 func (t *trace) root() *pass { return &pass{frame: newFrame(t, ownView)} }
 
 func (t *trace) parameter(p parameter, shape shapes.Shape) *graph.Node {
-	t.parameters = append(t.parameters, p)
-	return graph.Parameter(t.graph, "p"+strconv.Itoa(len(t.parameters)), shape)
+	node := graph.Parameter(t.graph, "p"+strconv.Itoa(len(t.parameters)), shape)
+	t.numbers[node], t.parameters = len(t.parameters), append(t.parameters, p)
+	return node
 }
 
 // weight returns the node of a whole weight, and whether this is its first use.
 func (t *trace) weight(w *weight) (node *graph.Node, first bool) {
 	if first = t.nodes[w] == nil; first {
-		t.nodes[w] = t.parameter(parameter{kept: w.onDevice}, runtime.Shape(nil, w.dims...))
+		t.nodes[w] = t.parameter(parameter{kept: w.onDevice, operand: func(*step) registry.Operand { return w.operand() }}, runtime.Shape(nil, w.dims...))
 	}
 	return t.nodes[w], first
 }
@@ -109,7 +117,8 @@ func (t *trace) feed(f *feed) (nodes []*graph.Node, first bool) {
 			rows = t.extents[f.key][i].Rows
 		}
 		send := func(s *step) runtime.Buffer { return upload(t.model.weights.backend, s.meal(f).arrays[i], rows) }
-		nodes = append(nodes, t.parameter(parameter{upload: send}, runtime.Shape(a.Values, append([]int{rows}, a.Dims...)...)))
+		operand := func(s *step) registry.Operand { return registry.Operand{Values: s.meal(f).arrays[i].Values} }
+		nodes = append(nodes, t.parameter(parameter{upload: send, operand: operand}, runtime.Shape(a.Values, append([]int{rows}, a.Dims...)...)))
 	}
 	t.feeds, t.fed[f.key] = append(t.feeds, f), nodes
 	return nodes, true
@@ -126,13 +135,6 @@ func (t *trace) setting(name string, size int, values func(*step) any) *graph.No
 
 // keepLeavesOf drops the leaves that a loss does not depend on, so that they are left alone.
 func (t *trace) keepLeavesOf(loss *graph.Node) {
-	reached := map[*graph.Node]bool{}
-	for todo := []*graph.Node{loss}; len(todo) > 0; {
-		node := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; !reached[node] && !node.StopGradient() {
-			reached[node] = true
-			todo = append(todo, node.Inputs()...)
-		}
-	}
+	reached := ancestors([]*graph.Node{loss}, func(node *graph.Node) bool { return !node.StopGradient() })
 	t.leaves = slices.DeleteFunc(t.leaves, func(l leaf) bool { return !reached[l.node] })
 }

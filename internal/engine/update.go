@@ -121,7 +121,7 @@ func (u *updater) updateWhole(arrays []*weight, gradient runtime.Buffer, used []
 		defer runtime.Free(inputs[len(inputs)-1])
 	}
 	for i, values := range u.apply.Call(inputs...) {
-		arrays[i].replace(values)
+		arrays[i].become(nil, values)
 	}
 }
 
@@ -180,7 +180,7 @@ func (u *updater) updateAverages() {
 	for _, key := range u.state.names() {
 		if parts := strings.SplitN(key, "/", 3); parts[0] == "average" {
 			beta, average := must(strconv.ParseFloat(parts[1], 64)), u.state.get(key)
-			average.replace(u.mix(beta, average.onDevice(), 1-beta, u.weights.get(parts[2]).onDevice()))
+			average.become(nil, u.mix(beta, average.onDevice(), 1-beta, u.weights.get(parts[2]).onDevice()))
 		}
 	}
 }

@@ -23,6 +23,7 @@ type weight struct {
 	host    []float32        // nil when only the device has the values
 	device  runtime.Buffer   // nil when only the host has them
 	int8    []runtime.Buffer // what rounded has made
+	derived sync.Map         // what calls have made of the values
 	changed bool             // since the stage began
 }
 
@@ -42,6 +43,16 @@ func (w *weight) onDevice() runtime.Buffer {
 		w.device, w.host = w.store.backend.Upload(w.host, w.dims...), nil
 	}
 	return w.device
+}
+
+// operand returns the values where they are, on a CPU.
+func (w *weight) operand() registry.Operand {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.host == nil {
+		return registry.Operand{Values: w.store.backend.View(w.device), Derived: &w.derived}
+	}
+	return registry.Operand{Values: w.host, Derived: &w.derived}
 }
 
 // tensor returns the values for reading, without keeping a second copy of them.
@@ -65,16 +76,17 @@ func (w *weight) snapshot() registry.Tensor {
 
 // edit returns the host's values for changing in place.
 func (w *weight) edit() []float32 {
-	values := w.onHost()
-	runtime.Free(w.device)
-	w.device, w.changed = nil, true
-	return values
+	w.become(w.onHost(), nil)
+	return w.host
 }
 
-// replace takes ownership of new values on the device.
-func (w *weight) replace(values runtime.Buffer) {
-	runtime.Free(w.device)
-	w.host, w.device, w.changed = nil, values, true
+// become takes ownership of new values, on the host or on the device.
+func (w *weight) become(host []float32, device runtime.Buffer) {
+	if w.device != device {
+		runtime.Free(w.device)
+	}
+	w.host, w.device, w.changed = host, device, true
+	w.derived.Clear()
 }
 
 // A store holds weights by their full names, "layer/weight".
@@ -102,8 +114,8 @@ func (s *store) set(name string, t registry.Tensor) *weight {
 		w = &weight{store: s}
 		s.byName[name] = w
 	}
-	runtime.Free(w.device)
-	w.dims, w.host, w.device, w.changed = t.Dims, t.Values, nil, true
+	w.dims = t.Dims
+	w.become(t.Values, nil)
 	return w
 }
 

@@ -13,9 +13,29 @@ func Ranges(n int, do func(from, to int)) {
 	For((n+size-1)/size, 0, func(i int) { do(i*size, min((i+1)*size, n)) })
 }
 
+// Worth returns how many cores a job of so many multiplications gains by, since waking one takes microseconds.
+func Worth(multiplications int) int {
+	if cores := multiplications >> 21; cores > 1 {
+		return min(cores, runtime.GOMAXPROCS(0))
+	}
+	return 1
+}
+
+// Shares is For over one run of items for each core that is worth using, if an item takes so many multiplications.
+func Shares(n, cost int, do func(from, to int)) {
+	cores := min(Worth(n*cost), n)
+	For(cores, cores, func(i int) { do(i*n/cores, (i+1)*n/cores) })
+}
+
 // For calls do(i) for each i below n. Calls start in order, on at most the given number of
 // goroutines, or one for each core if that is 0. A panic in do is raised again in the caller.
 func For(n, workers int, do func(i int)) {
+	if n <= 1 || workers == 1 {
+		for i := range n {
+			do(i)
+		}
+		return
+	}
 	if cores := runtime.GOMAXPROCS(0); workers == 0 || workers > cores {
 		workers = cores
 	}

@@ -47,6 +47,15 @@ func (b *Backend) Upload(values any, dims ...int) Buffer {
 	return must(tensors.FromBuffer(must(b.BufferFromFlatData(0, values, Shape(values, dims...)))))
 }
 
+// Zeros returns a buffer of floats that the host can fill through View.
+func (b *Backend) Zeros(dims ...int) Buffer {
+	buffer, _, err := b.NewSharedBuffer(0, Shape(nil, dims...))
+	return must(tensors.FromBuffer(must(buffer, err)))
+}
+
+// View returns the memory of a buffer on a CPU, as a []float32 or an []int32. It lasts until the buffer is freed.
+func (b *Backend) View(buffer Buffer) any { return must(must(buffer.Buffer(b.Backend, 0)).Data()) }
+
 // Download copies a buffer of floats to the host.
 func (b *Backend) Download(buffer Buffer) []float32 {
 	values := make([]float32, buffer.Size())

@@ -9,6 +9,7 @@ import (
 	"github.com/gomlx/compute/gobackend"
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/suggest"
 )
 
@@ -31,6 +32,9 @@ type Backend struct {
 
 // Vectorised reports whether this is the pure-Go backend with its vector code, which has int8 kernels.
 func (b *Backend) Vectorised() bool { return b.Name == Go && GoHasSIMD }
+
+// Kernels reports whether package kernel can work on the backend's buffers.
+func (b *Backend) Kernels() bool { return kernel.Available && !b.GPU }
 
 // CPUAsGPU lets tests run, on XLA's CPU backend, all that the engine does for a GPU.
 var CPUAsGPU bool

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/nn"
+	"github.com/sentizoo/sentizoo/registry"
+)
+
+// No backend can call Go from a graph. So a call's results are parameters of the graph, and a step runs in rounds.
+// Round 0 makes the calls that read only parameters. Each later round first computes what its calls read, in
+// a graph of its own. The graph that gives the step's results comes last.
+
+// A call is a registry.Call as a trace holds it.
+type call struct {
+	run     func(*registry.Batch, []registry.Operand, [][]float32)
+	view    view
+	round   int
+	inputs  []source
+	outputs []int // parameters
+}
+
+// A source is the place of an array among the parameters, or else among the results of a round's graph.
+type source struct {
+	index    int
+	computed bool
+}
+
+// cheapProducts is how many products a call's inputs may depend on, since later rounds compute them again.
+const cheapProducts = 4
+
+func (p *pass) Differentiable() bool { return p.mode.training || p.parent != nil }
+
+func (p *pass) Direct(nodes ...*graph.Node) bool {
+	return p.model.weights.backend.Kernels() && !p.Differentiable() &&
+		!slices.ContainsFunc(nodes, func(node *graph.Node) bool { return p.parameterOf(node) < 0 })
+}
+
+func (p *pass) Callable(nodes ...*graph.Node) bool {
+	_, products := p.upstream(nodes)
+	return p.model.weights.backend.Kernels() && products <= cheapProducts
+}
+
+func (p *pass) Call(c registry.Call) []*graph.Node {
+	traced := call{run: c.Run, view: p.view}
+	traced.round, _ = p.upstream(c.Inputs)
+	for len(p.rounds) < traced.round {
+		p.rounds = append(p.rounds, &round{})
+	}
+	for _, input := range c.Inputs {
+		from := source{index: p.parameterOf(input)}
+		if from.index < 0 {
+			from = source{p.rounds[traced.round-1].want(input), true}
+		}
+		traced.inputs = append(traced.inputs, from)
+	}
+	outputs, backend := make([]*graph.Node, len(c.Outputs)), p.model.weights.backend
+	for i, dims := range c.Outputs {
+		traced.outputs = append(traced.outputs, len(p.parameters))
+		outputs[i] = p.parameter(parameter{upload: func(*step) runtime.Buffer { return backend.Zeros(dims...) }, round: traced.round}, runtime.Shape(nil, dims...))
+	}
+	if p.calls = append(p.calls, traced); c.Backward != nil && p.Differentiable() {
+		floats := slices.DeleteFunc(slices.Clone(c.Inputs), func(x *graph.Node) bool { return x.DType() != dtypes.Float32 })
+		outputs[0] = nn.WithGradient(outputs[0], floats, func(dy *graph.Node) []*graph.Node { return c.Backward(dy, outputs) })
+		p.numbers[outputs[0]] = traced.outputs[0]
+	}
+	return outputs
+}
+
+// parameterOf returns the number of the parameter that a node is equal to, or -1.
+func (t *trace) parameterOf(node *graph.Node) int {
+	if number, ok := t.numbers[node]; ok {
+		return number
+	} else if node.Type() == graph.NodeTypeIdentity {
+		return t.parameterOf(node.Inputs()[0])
+	}
+	return -1
+}
+
+// answersAmong returns the parameter that each output is, if they are all different results of calls.
+func (t *trace) answersAmong(outputs []*graph.Node) (answers []int) {
+	for _, output := range outputs {
+		number := t.parameterOf(output)
+		if slices.Contains(answers, number) || !slices.ContainsFunc(t.calls, func(c call) bool { return slices.Contains(c.outputs, number) }) {
+			return nil
+		}
+		answers = append(answers, number)
+	}
+	return answers
+}
+
+// upstream returns the first round in which a call can read some nodes, and how many products they depend on.
+func (t *trace) upstream(nodes []*graph.Node) (first, products int) {
+	var computed []*graph.Node
+	for _, node := range nodes {
+		if number := t.parameterOf(node); number >= 0 {
+			first = max(first, t.parameters[number].round)
+		} else {
+			computed = append(computed, node)
+		}
+	}
+	for node := range ancestors(computed, func(*graph.Node) bool { return true }) {
+		switch first = max(first, 1); node.Type() {
+		case graph.NodeTypeParameter:
+			if number := t.parameterOf(node); number >= 0 {
+				first = max(first, t.parameters[number].round+1)
+			}
+		case graph.NodeTypeDotGeneral, graph.NodeTypeFusedDense, graph.NodeTypeFusedQuantizedDense, graph.NodeTypeConvGeneral:
+			products++
+		case graph.NodeTypeWhile, graph.NodeTypeIf, graph.NodeTypeCall: // which do not list all that they read
+			first, products = max(first, len(t.rounds)+1), products+cheapProducts+1
+		}
+	}
+	return first, products
+}
+
+// ancestors returns some nodes and all that they are computed from, as far as follow allows.
+func ancestors(nodes []*graph.Node, follow func(*graph.Node) bool) map[*graph.Node]bool {
+	reached := map[*graph.Node]bool{}
+	for todo := slices.Clone(nodes); len(todo) > 0; {
+		node := todo[len(todo)-1]
+		if todo = todo[:len(todo)-1]; !reached[node] && follow(node) {
+			reached[node] = true
+			todo = append(todo, node.Inputs()...)
+		}
+	}
+	return reached
+}
+
+// A round is the graph that computes what some calls read.
+type round struct {
+	wanted []*graph.Node
+	graph  *graph.Graph
+}
+
+// want returns the place of a node among the round's results.
+func (r *round) want(node *graph.Node) int {
+	if !slices.Contains(r.wanted, node) {
+		r.wanted = append(r.wanted, node)
+	}
+	return slices.Index(r.wanted, node)
+}
