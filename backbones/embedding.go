@@ -6,6 +6,7 @@ import (
 
 	. "github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/internal/distinct"
 	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -51,11 +52,11 @@ func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 	table := registry.Table{Name: "table", Init: registry.Normal(e.Deviation), Rows: p.Encoder(x.Input).Size(), Dim: e.Dim}
 	return x.WithRows(func() (rows, index *Node) {
 		rows = p.Rows(table, func(b *registry.Batch) []int32 {
-			ids, _ := distinct(b.IDs(x.Input), table.Rows)
+			ids, _ := numbered(b.IDs(x.Input))
 			return ids
 		})
 		index = p.Feed("index", func(b *registry.Batch) []registry.Array {
-			_, index := distinct(b.IDs(x.Input), table.Rows)
+			_, index := numbered(b.IDs(x.Input))
 			return []registry.Array{registry.PerToken(index, -1)}
 		})[0]
 		if e.Frozen {
@@ -65,15 +66,12 @@ func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 	})
 }
 
-// distinct returns the ids that occur, and where each token's id is among them. It reuses tokens.
-func distinct(tokens []int32, vocabulary int) (ids, index []int32) {
-	places := make([]int32, vocabulary) // counted from 1
+// numbered returns the ids that occur, and where each token's id is among them. It reuses tokens.
+func numbered(tokens []int32) (ids, index []int32) {
+	var set distinct.Set
+	set.Grow(len(tokens))
 	for i, id := range tokens {
-		if places[id] == 0 {
-			ids = append(ids, id)
-			places[id] = int32(len(ids))
-		}
-		tokens[i] = places[id] - 1
+		tokens[i] = int32(set.Add(id))
 	}
-	return ids, tokens
+	return set.IDs, tokens
 }

@@ -30,7 +30,7 @@ func (c *TextCNN) onHost(p registry.Pass, input registry.Ref, inputs []*Node) *N
 				clear(tap[:panel])
 				registry.Derive(weight, column, func() *kernel.Matrix {
 					return kernel.Pack(weight.Floats()[column:], dim, len(bias), width*c.Filters, 1)
-				}).Affine(tap[panel:], rows, nil, distinct)
+				}).Affine(tap[panel:], rows, tap[:panel])
 			}
 			start := reach - (width-1)/2
 			for text, n := range lengths {

@@ -42,7 +42,7 @@ func project(rows []float32, index []int32, m *kernel.Matrix, bias []float32) pr
 	products := kernel.Borrow((1 + n) * m.Stride)
 	clear(products[copy(products, bias):m.Stride])
 	parallel.Shares(n, m.Rows*m.Stride, func(from, to int) {
-		m.Affine(products[(1+from)*m.Stride:], rows[from*m.Rows:], bias, to-from)
+		m.Affine(products[(1+from)*m.Stride:], rows[from*m.Rows:to*m.Rows], products[:m.Stride])
 	})
 	return projection{products, m.Stride, index}
 }

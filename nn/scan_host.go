@@ -84,25 +84,25 @@ func (s hostScan) forward(step *kernel.Formula) func(*registry.Batch, []registry
 		}
 		recurrent := packed(in[2], 0, dim, gates)
 		walk(lengths, s.backwards, s.Start, dim, dim*gates, func(most int) func([]lane) {
-			m, h, sums := step.Machine(dim), make([]float32, most*dim), make([]float32, most*recurrent.Stride)
+			m, h, sums, addends := step.Machine(dim), make([]float32, most*dim), make([]float32, most*recurrent.Stride), make([][]float32, most)
 			return func(lanes []lane) {
 				for i, l := range lanes {
 					copy(row(h, i, dim), l.states)
-					copy(row(sums, i, recurrent.Stride), terms[0].of(l.token))
+					addends[i] = terms[0].of(l.token)
+				}
+				recurrent.MulAdd(sums, h, addends[:len(lanes)])
+				for i, l := range lanes {
 					for _, term := range terms[1:] {
 						AddScaled(row(sums, i, recurrent.Stride), term.of(l.token), 1)
 					}
-				}
-				recurrent.MulAdd(sums, h, len(lanes))
-				for i, l := range lanes {
-					spread(spread(m.In, row(sums, i, recurrent.Stride)[:gates]), l.states)
+					point(m.In, dim, row(sums, i, recurrent.Stride)[:gates], l.states)
 					if len(out) > 1 {
 						states := gather(row(out[1], l.token, gates), m.In)
 						for _, kept := range out[2:] {
 							states = gather(row(kept, l.token, dim), states)
 						}
 					}
-					m.Run(dim)
+					m.Run()
 					gather(l.states, m.Out)
 					copy(row(out[0], l.token, dim), l.states)
 				}
@@ -118,21 +118,22 @@ func (s hostScan) backward(step *kernel.Formula) func(*registry.Batch, []registr
 		transposed := registry.Derive(in[0], "transposed", func() *kernel.Matrix { return kernel.Pack(in[0].Floats(), gates, dim, 1, gates) })
 		walk(b.Lengths(s.layout.Input), !s.backwards, make([]float64, len(s.Start)), dim, dim*gates, func(most int) func([]lane) {
 			m, dGates, dh := step.Machine(dim), make([]float32, most*gates), make([]float32, most*transposed.Stride)
+			addends := slices.Collect(slices.Chunk(dh, transposed.Stride))
 			return func(lanes []lane) { // whose states are the gradients of the cell's
 				for i, l := range lanes {
-					blocks := spread(m.In, row(in[2].Floats(), l.token, gates))
+					blocks := point(m.In, dim, row(in[2].Floats(), l.token, gates))
 					for _, kept := range in[3:] {
-						blocks = spread(blocks, row(kept.Floats(), l.token, dim))
+						blocks = point(blocks, dim, row(kept.Floats(), l.token, dim))
 					}
-					spread(spread(blocks, l.states), row(in[1].Floats(), l.token, dim))
-					m.Run(dim)
+					point(blocks, dim, l.states, row(in[1].Floats(), l.token, dim))
+					m.Run()
 					gather(l.states, gather(row(dGates, i, gates), m.Out))
 					copy(row(out[0], l.token, gates), row(dGates, i, gates))
-					copy(row(dh, i, transposed.Stride), l.states[:dim])
+					copy(addends[i], l.states[:dim])
 				}
-				transposed.MulAdd(dh, dGates, len(lanes))
+				transposed.MulAdd(dh, dGates, addends[:len(lanes)])
 				for i, l := range lanes {
-					copy(l.states[:dim], row(dh, i, transposed.Stride))
+					copy(l.states[:dim], addends[i])
 				}
 			}
 		})
@@ -154,14 +155,17 @@ func (s hostScan) gradients(dGates, before *Node) []*Node {
 
 func row(values []float32, i, width int) []float32 { return values[i*width:][:width] }
 
-// spread copies values into as many blocks as they fill, and returns the other blocks. gather copies the other way.
-func spread(blocks [][]float32, values []float32) [][]float32 {
-	for ; len(values) > 0; blocks = blocks[1:] {
-		values = values[copy(blocks[0], values):]
+// point cuts arrays into blocks of dim values, and returns the blocks that are left.
+func point(blocks [][]float32, dim int, arrays ...[]float32) [][]float32 {
+	for _, values := range arrays {
+		for ; len(values) > 0; blocks, values = blocks[1:], values[dim:] {
+			blocks[0] = values[:dim]
+		}
 	}
 	return blocks
 }
 
+// gather fills values from as many blocks as that takes, and returns the others.
 func gather(values []float32, blocks [][]float32) [][]float32 {
 	for ; len(values) > 0; blocks = blocks[1:] {
 		values = values[copy(values, blocks[0]):]

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -22,7 +21,11 @@ const (
 
 // reader returns the program that computes the pooled values of some layers.
 func (m *Model) reader(stage *config.Stage, refs ...registry.Ref) *program {
-	return m.program(fmt.Sprint(refs), stage, func(p *pass) (outputs []*graph.Node) {
+	name := ""
+	for _, ref := range refs {
+		name += string(ref) + " "
+	}
+	return m.program(name, stage, func(p *pass) (outputs []*graph.Node) {
 		for _, ref := range refs {
 			outputs = append(outputs, p.Get(ref).Pooled())
 		}
@@ -51,6 +54,22 @@ func (m *Model) evaluate(ctx context.Context, stage *config.Stage, b *registry.B
 	}
 	p, parts := m.arrange(stage, b, refs...)
 
+	read := func(part []int, s *step, g *sized) {
+		outputs, _ := p.runOn(g, s)
+		defer runtime.Free(outputs...)
+		for j, output := range outputs {
+			values, dim := m.weights.backend.Download(output), output.Shape().Dim(1)
+			for k, text := range part {
+				results[j][text] = values[k*dim:][:dim:dim]
+			}
+		}
+	}
+	if len(parts) == 1 && !p.wish.Sorted && ctx.Err() == nil { // the batch as it is, which spares a short text most of its time
+		s := newStep(b)
+		read(parts[0], s, p.choose(p.needs(s)))
+		return results, nil
+	}
+
 	// Batches run side by side, but choose their graphs in turn, so that results repeat exactly.
 	turns := make([]chan struct{}, len(parts)+1)
 	for i := range turns {
@@ -68,17 +87,8 @@ func (m *Model) evaluate(ctx context.Context, stage *config.Stage, b *registry.B
 	}
 	parallel.For(len(parts), batchesAtOnce, func(i int) {
 		s := newStep(b.Select(parts[i]))
-		g := choose(i, s)
-		if g == nil {
-			return
-		}
-		outputs, _ := p.runOn(g, s)
-		defer runtime.Free(outputs...)
-		for j, output := range outputs {
-			values, dim := m.weights.backend.Download(output), output.Shape().Dim(1)
-			for k, text := range parts[i] {
-				results[j][text] = values[k*dim:][:dim:dim]
-			}
+		if g := choose(i, s); g != nil {
+			read(parts[i], s, g)
 		}
 	})
 	return results, ctx.Err()
@@ -86,12 +96,13 @@ func (m *Model) evaluate(ctx context.Context, stage *config.Stage, b *registry.B
 
 // arrange starts the backend, and returns the program that evaluates some layers and its batches.
 func (m *Model) arrange(stage *config.Stage, b *registry.Batch, refs ...registry.Ref) (*program, [][]int) {
-	sizes, wish := lengths(b), m.batching(refs)
-	if m.start(sum(sizes)); !m.weights.backend.GPU {
-		return m.reader(stage, refs...), divide(sizes, wish)
+	p, sizes := m.reader(stage, refs...), lengths(b)
+	m.start(sum(sizes))
+	p.wished.Do(func() { p.wish = m.batching(refs) })
+	if !m.weights.backend.GPU {
+		return p, divide(sizes, p.wish)
 	}
-	wish.Tokens = max(wish.Tokens, gpuBatchTokens)
-	p, parts := m.reader(stage, refs...), divide(sizes, wish)
+	parts := divide(sizes, registry.Batching{Tokens: max(p.wish.Tokens, gpuBatchTokens), Sorted: p.wish.Sorted})
 	p.compileAhead(len(parts), func(i int) *step { return newStep(b.Select(parts[i])) })
 	return p, parts
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sentizoo/sentizoo/internal/runtime"
-	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -57,41 +56,6 @@ func (s *step) meal(f *feed) *meal {
 		s.meals[f.key] = f.compute(s.view(f.view))
 	}
 	return s.meals[f.key]
-}
-
-// sumBags adds up rows of a table.
-func sumBags(table []float32, dim int, bags []registry.Bag) []float32 {
-	sums := make([]float32, len(bags)*dim)
-	for i, bag := range bags {
-		row := sums[i*dim:][:dim]
-		if len(bag.IDs) == 1 && bag.Weights[0] == 1 {
-			copy(row, table[int(bag.IDs[0])*dim:])
-			continue
-		}
-		if dim == 1 { // with nothing else in the loop, many of its reads are in flight at once
-			sum, weights := float32(0), bag.Weights[:len(bag.IDs)]
-			for j, id := range bag.IDs {
-				sum += table[id] * weights[j]
-			}
-			row[0] = sum
-			continue
-		}
-		for j, id := range bag.IDs {
-			nn.AddScaled(row, table[int(id)*dim:], bag.Weights[j])
-		}
-	}
-	return sums
-}
-
-// singletons returns a bag for each id. That of -1 is empty.
-func singletons(ids []int32) []registry.Bag {
-	bags, one := make([]registry.Bag, len(ids)), []float32{1}
-	for i, id := range ids {
-		if id >= 0 {
-			bags[i] = registry.Bag{IDs: ids[i : i+1], Weights: one}
-		}
-	}
-	return bags
 }
 
 // widthOf is the number of values in a row of an array.

@@ -9,7 +9,6 @@ import (
 	"github.com/sentizoo/sentizoo/internal/config"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/nn"
-	"github.com/sentizoo/sentizoo/registry"
 )
 
 // A gradient holds whole arrays on the device, and on the host the rows of tables that were used.
@@ -26,57 +25,12 @@ func newGradient() gradient {
 
 func (g gradient) table(name string, dim int) *sparse {
 	if g.tables[name] == nil {
-		g.tables[name] = &sparse{dim: dim, slots: map[int32]int{}}
+		g.tables[name] = &sparse{dim: dim}
 	}
 	return g.tables[name]
 }
 
 func (g gradient) free() { runtime.Free(slices.Collect(maps.Values(g.dense))...) }
-
-// sparse is some rows of a table, in the order that they were first met.
-type sparse struct {
-	dim    int
-	ids    []int32
-	slots  map[int32]int
-	values []float32
-}
-
-func (s *sparse) at(slot int) []float32 { return s.values[slot*s.dim:][:s.dim] }
-
-func (s *sparse) add(id int32, row []float32, scale float32) {
-	slot, known := s.slots[id]
-	if !known {
-		slot = len(s.ids)
-		s.ids, s.slots[id], s.values = append(s.ids, id), slot, append(s.values, make([]float32, s.dim)...)
-	}
-	nn.AddScaled(s.at(slot), row, scale)
-}
-
-// addBags hands the gradient of each bag's sum on to the rows in the bag.
-func (s *sparse) addBags(bags []registry.Bag, gradients []float32) {
-	if len(s.ids) == 0 {
-		most := 0
-		for _, bag := range bags {
-			most += len(bag.IDs)
-		}
-		s.ids, s.slots, s.values = make([]int32, 0, most), make(map[int32]int, most), make([]float32, 0, most*s.dim)
-	}
-	for i, bag := range bags {
-		for j, id := range bag.IDs {
-			s.add(id, gradients[i*s.dim:], bag.Weights[j])
-		}
-	}
-}
-
-func (s *sparse) dot(other *sparse) float64 {
-	total := 0.0
-	for slot, id := range s.ids {
-		if otherSlot, shared := other.slots[id]; shared {
-			total += float64(nn.Inner(s.at(slot), other.at(otherSlot)))
-		}
-	}
-	return total
-}
 
 // algebra is arithmetic on gradients.
 type algebra struct {
@@ -135,10 +89,7 @@ func (a *algebra) add(sum, g gradient, scale float64) {
 			sum.tables[name] = rows
 			continue
 		}
-		to := sum.table(name, rows.dim)
-		for slot, id := range rows.ids {
-			to.add(id, rows.at(slot), float32(scale))
-		}
+		sum.table(name, rows.dim).addBags(singletons(rows.IDs), rows.values, float32(scale))
 	}
 }
 
@@ -150,9 +101,7 @@ func (a *algebra) densify(g gradient, lazy bool) {
 			continue
 		}
 		t := zeros(a.weights.get(name).dims)
-		for slot, id := range rows.ids {
-			copy(t.Values[int(id)*rows.dim:], rows.at(slot))
-		}
+		scatterRows(t.Values, rows.values, rows.IDs, rows.dim)
 		delete(g.tables, name)
 		a.add(g, gradient{dense: map[string]runtime.Buffer{name: a.weights.backend.Upload(t.Values, t.Dims...)}}, 1)
 	}
@@ -164,12 +113,16 @@ func (a *algebra) dot(g, h gradient) float64 {
 	for _, name := range config.Names(g.tables) {
 		total += g.tables[name].dot(h.tables[name])
 	}
-	if len(g.dense) == 0 {
-		return total
-	}
 	var left, right []runtime.Buffer
 	for _, name := range config.Names(g.dense) {
-		left, right = append(left, g.dense[name]), append(right, h.dense[name])
+		if backend := a.weights.backend; backend.GPU {
+			left, right = append(left, g.dense[name]), append(right, h.dense[name])
+		} else {
+			total += float64(nn.Inner(backend.View(g.dense[name]).([]float32), backend.View(h.dense[name]).([]float32)))
+		}
+	}
+	if len(left) == 0 {
+		return total
 	}
 	product := a.dots.Call(append(left, right...)...)[0]
 	defer runtime.Free(product)

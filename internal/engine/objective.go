@@ -84,7 +84,7 @@ func (p *program) differentiate(s *step) (loss float64, g gradient) {
 			}
 			continue
 		}
-		g.table(l.name, l.node.Shape().Dim(1)).addBags(s.meal(l.feed).bags, backend.Download(outputs[1+i]))
+		g.table(l.name, l.node.Shape().Dim(1)).addBags(s.meal(l.feed).bags, backend.Download(outputs[1+i]), 1)
 		runtime.Free(outputs[1+i])
 	}
 	defer runtime.Free(outputs[0])

@@ -8,6 +8,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/registry"
 )
 
 // A program is a function of the model, with a graph for each size of batch that it has met.
@@ -15,6 +16,9 @@ type program struct {
 	model *Model
 	mode  mode
 	build func(p *pass) []*graph.Node
+
+	wished sync.Once
+	wish   registry.Batching // of the layers that a reader needs
 
 	mu     sync.Mutex
 	survey *trace // a first trace, never compiled, which shows what the function reads

@@ -80,6 +80,15 @@ func (w *weight) edit() []float32 {
 	return w.host
 }
 
+// editInPlace is edit on a CPU, for a weight that is to stay on the device if it is there.
+func (w *weight) editInPlace() []float32 {
+	if w.device == nil {
+		return w.edit()
+	}
+	w.become(nil, w.device)
+	return w.operand().Floats()
+}
+
 // become takes ownership of new values, on the host or on the device.
 func (w *weight) become(host []float32, device runtime.Buffer) {
 	if w.device != device {

@@ -13,10 +13,11 @@ import (
 // A Formula is elementwise graph code, translated into steps that run in the cache. So a recurrent cell or an
 // optimiser is written once, as a graph.
 type Formula struct {
-	slots                    int32
-	scalars, arrays, results []int32
-	constants                map[int32]float32
-	once, each               []step // those that read only scalars, and the others
+	scalars, arrays int // which are the first slots
+	slots           int32
+	results         []int32
+	constants       map[int32]float32
+	once, each      []step // those that read only scalars, and the others
 }
 
 var operations = map[graph.NodeType]int32{
@@ -34,19 +35,20 @@ func Translate(backend compute.Backend, scalars, arrays, rank int, function func
 	}
 	g := graph.NewGraph(backend, "formula")
 	defer g.Finalize()
-	t := translator{Formula: &Formula{constants: map[int32]float32{}}, slotOf: map[*graph.Node]int32{}, varies: map[int32]bool{}}
+	t := translator{Formula: &Formula{scalars: scalars, arrays: arrays, constants: map[int32]float32{}}, slotOf: map[*graph.Node]int32{}, varies: map[int32]bool{}}
 	x := make([]*graph.Node, scalars+arrays)
 	for i := range x {
 		slot, shape := t.newSlot(), shapes.Make(dtypes.Float32)
 		if t.varies[slot] = i >= scalars; t.varies[slot] {
-			t.arrays, shape.Dimensions = append(t.arrays, slot), slices.Repeat([]int{2}, rank)
-		} else {
-			t.scalars = append(t.scalars, slot)
+			shape.Dimensions = slices.Repeat([]int{2}, rank)
 		}
 		x[i] = graph.Parameter(g, "x"+strconv.Itoa(i), shape)
 		t.slotOf[x[i]] = slot
 	}
 	for _, result := range function(x) {
+		if t.translate(result) < int32(len(x)) {
+			result = graph.Max(result, result) // a copy, since the machine does not own its inputs
+		}
 		t.results = append(t.results, t.translate(result))
 	}
 	if t.failed {

@@ -8,9 +8,9 @@ type instructionSet struct {
 	columns int // four vectors: the width of a panel
 	rows    int // the most that tile takes
 
-	tile    func(c *float32, cStride int, a *float32, aStride int, panel *float32, depth, rows int)
+	tile    func(c *float32, cStride int, a *float32, aStride int, panel *float32, depth, rows int, addends *[]float32, column int)
 	pool    func(top, products *float32, tapStride int, index *int32, places, taps int)
-	execute func(memory *float32, steps *step, count, values int)
+	execute func(slots *[]float32, steps *step, count, values int)
 }
 
 // best is the widest of the sets that this processor has.

@@ -16,12 +16,12 @@ var supported = func() (sets []instructionSet) {
 	return sets
 }()
 
-func tileAVX2(c *float32, cStride int, a *float32, aStride int, panel *float32, depth, rows int)
-func tileAVX512(c *float32, cStride int, a *float32, aStride int, panel *float32, depth, rows int)
+func tileAVX2(c *float32, cStride int, a *float32, aStride int, panel *float32, depth, rows int, addends *[]float32, column int)
+func tileAVX512(c *float32, cStride int, a *float32, aStride int, panel *float32, depth, rows int, addends *[]float32, column int)
 func poolAVX2(top, products *float32, tapStride int, index *int32, places, taps int)
 func poolAVX512(top, products *float32, tapStride int, index *int32, places, taps int)
-func executeAVX2(memory *float32, steps *step, count, values int)
-func executeAVX512(memory *float32, steps *step, count, values int)
+func executeAVX2(slots *[]float32, steps *step, count, values int)
+func executeAVX512(slots *[]float32, steps *step, count, values int)
 
 // numbers are the constants of vector.h, each as a whole vector.
 type numbers struct {

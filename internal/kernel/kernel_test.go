@@ -31,11 +31,11 @@ func TestAffineMatchesPlainLoops(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
 		for _, size := range [][3]int{{1, 1, 1}, {2, 7, 33}, {3, 5, 64}, {4, 30, 2}, {5, 3, 65}, {6, 9, 130}, {203, 17, 70}} {
 			n, inner, columns := size[0], size[1], size[2]
-			a, w, bias := drawn(n*inner), drawn(inner*columns), drawn(columns)
+			a, w, bias := drawn(n*inner), drawn(inner*columns), drawn(192)
 			for _, strides := range [][2]int{{columns, 1}, {1, inner}} {
 				m := Pack(w, inner, columns, strides[0], strides[1])
 				c := drawn(n * m.Stride)
-				m.Affine(c, a, bias, n)
+				m.Affine(c, a, bias)
 				for cell := range n * columns {
 					i, j := cell/columns, cell%columns
 					want := float64(bias[j])
@@ -84,6 +84,7 @@ func TestFormulasMatchFloat64(t *testing.T) {
 		"tanh":    {func(_, x *Node) *Node { return Tanh(x) }, func(_, x float64) float64 { return math.Tanh(x) }},
 		"sigmoid": {func(_, x *Node) *Node { return Sigmoid(x) }, func(_, x float64) float64 { return sigma(x) }},
 		"log":     {func(_, x *Node) *Node { return Log(x) }, func(_, x float64) float64 { return math.Log(x) }},
+		"itself":  {func(_, x *Node) *Node { return x }, func(_, x float64) float64 { return x }},
 		"root":    {func(_, x *Node) *Node { return Sqrt(Neg(x)) }, func(_, x float64) float64 { return math.Sqrt(-x) }},
 		"choice": {
 			func(s, x *Node) *Node { return Where(IsPositive(x), Max(x, s), Sub(x, OnePlus(s))) },
@@ -99,7 +100,8 @@ func TestFormulasMatchFloat64(t *testing.T) {
 		for name, c := range cases {
 			m := Translate(gobackend.GetBackend(), 1, 1, 1, func(x []*Node) []*Node { return []*Node{c.graph(x[0], x[1])} }).Machine(len(inputs))
 			m.Set(0.5)
-			m.Run(copy(m.In[0], inputs))
+			m.In[0] = slices.Clip(inputs)
+			m.Run()
 			for i, x := range inputs {
 				got, want := float64(m.Out[0][i]), c.plain(0.5, float64(x))
 				if !(math.Abs(got-want) <= 1e-6*math.Abs(want)+1e-37) && (!math.IsNaN(got) || !math.IsNaN(want)) {
@@ -122,16 +124,16 @@ func TestOnlyElementwiseCodeIsTranslated(t *testing.T) {
 	}
 }
 
-func BenchmarkMulAdd(b *testing.B) {
+func BenchmarkAffine(b *testing.B) {
 	if !Available {
 		b.Skip("no vector code")
 	}
 	for _, size := range [][3]int{{1, 128, 512}, {24, 128, 512}, {1, 300, 1200}, {6, 300, 1200}, {24, 300, 1200}, {12, 1200, 300}, {2048, 384, 1536}} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			n, m := size[0], Pack(drawn(size[1]*size[2]), size[1], size[2], size[2], 1)
-			a, c := drawn(n*m.Rows), make([]float32, n*m.Stride)
+			a, c, bias := drawn(n*m.Rows), make([]float32, n*m.Stride), drawn(m.Stride)
 			for b.Loop() {
-				m.MulAdd(c, a, n)
+				m.Affine(c, a, bias)
 			}
 			b.ReportMetric(float64(2*n*size[1]*size[2]*b.N)/float64(b.Elapsed()), "GFLOP/s")
 		})

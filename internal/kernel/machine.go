@@ -1,7 +1,5 @@
 package kernel
 
-import "slices"
-
 // widest is the most values that a vector has.
 const widest = 16
 
@@ -23,7 +21,7 @@ const (
 	choose
 )
 
-// A step is one operation on slots. In a formula they are numbers, and in a machine places in its memory.
+// A step is one operation on numbered slots.
 type step struct {
 	operation, result int32
 	operands          [3]int32
@@ -31,35 +29,31 @@ type step struct {
 
 // A Machine runs a formula on a block of values at a time. It is not safe for concurrent use.
 type Machine struct {
-	In, Out [][]float32 // a block of each of the formula's arrays and results
+	// In is a block of each of the formula's arrays. Point it at the values before Run, which does not change them.
+	In [][]float32
+	// Out is a block of each result.
+	Out [][]float32
 
-	memory     []float32
-	scalars    [][]float32
-	once, each []step
+	formula *Formula
+	size    int
+	slots   [][]float32 // the scalars, In, and the values of the steps
+	own     [][]float32 // what each slot starts as
 }
 
-// Machine returns a machine whose blocks have the given size. Call Set first if the formula has scalars.
+// Machine returns a machine for blocks of up to the given size. Call Set first if the formula has scalars.
 func (f *Formula) Machine(size int) *Machine {
 	stride := roundUp(size, widest)
-	m := &Machine{memory: make([]float32, int(f.slots)*stride)}
-	blocks := func(slots ...int32) (all [][]float32) {
-		for _, slot := range slots {
-			all = append(all, m.memory[int(slot)*stride:][:size:size])
-		}
-		return all
+	m, memory := &Machine{formula: f, size: size, own: make([][]float32, f.slots)}, make([]float32, int(f.slots)*stride)
+	for slot := range m.own {
+		m.own[slot] = memory[slot*stride:][:size:stride]
 	}
-	placed := func(steps []step) []step {
-		steps = slices.Clone(steps)
-		for i, s := range steps {
-			n := int32(stride)
-			steps[i] = step{s.operation, s.result * n, [3]int32{s.operands[0] * n, s.operands[1] * n, s.operands[2] * n}}
-		}
-		return steps
+	m.slots = append(m.slots, m.own...)
+	m.In = m.slots[f.scalars:][:f.arrays]
+	for _, slot := range f.results {
+		m.Out = append(m.Out, m.own[slot])
 	}
-	m.scalars, m.In, m.Out = blocks(f.scalars...), blocks(f.arrays...), blocks(f.results...)
-	m.once, m.each = placed(f.once), placed(f.each)
 	for slot, value := range f.constants {
-		Fill(blocks(slot)[0], value)
+		Fill(m.own[slot], value)
 	}
 	m.Set()
 	return m
@@ -67,24 +61,36 @@ func (f *Formula) Machine(size int) *Machine {
 
 // Set gives the formula's scalars their values.
 func (m *Machine) Set(scalars ...float32) {
-	for i, value := range scalars {
-		Fill(m.scalars[i], value)
+	for slot, value := range scalars {
+		Fill(m.own[slot], value)
 	}
-	m.execute(m.once, len(m.In[0]))
+	m.execute(m.formula.once, m.size)
 }
 
-// Run computes the first n values of each block of Out.
-func (m *Machine) Run(n int) { m.execute(m.each, len(m.In[0][:n])) }
+// Run computes as many values of each result as the first block of In has.
+func (m *Machine) Run() {
+	n := len(m.In[0])
+	for i, values := range m.In {
+		// A block that ends too near the end of its memory to be read in whole vectors is copied.
+		if own := m.own[m.formula.scalars+i][:n]; cap(values) < roundUp(n, widest) {
+			m.In[i] = append(own[:0], values[:n]...)
+		}
+	}
+	m.execute(m.formula.each, n)
+}
 
 func (m *Machine) execute(steps []step, n int) {
-	if len(steps) > 0 {
-		best.execute(&m.memory[0], &steps[0], len(steps), n)
+	if len(steps) > 0 && n > 0 {
+		best.execute(&m.slots[0], &steps[0], len(steps), n)
 	}
 }
 
 // Fill sets every value.
 func Fill(values []float32, value float32) {
-	for i := range values {
-		values[i] = value
+	if len(values) > 0 {
+		values[0] = value
+	}
+	for done := 1; done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
 	}
 }

@@ -35,27 +35,26 @@ func Pack(values []float32, rows, columns, rowStride, columnStride int) *Matrix 
 // rowsAtOnce is how many rows meet each panel in turn, while they are in the cache.
 const rowsAtOnce = 96
 
-// MulAdd adds a·m to c, where a is [n, m.Rows] and c is [n, m.Stride]. A row's result does not depend on the others.
-func (m *Matrix) MulAdd(c, a []float32, n int) {
-	c, a = slices.Clip(c)[:n*m.Stride], slices.Clip(a)[:n*m.Rows]
-	for from := 0; from < n; from += rowsAtOnce {
-		to := min(from+rowsAtOnce, n)
-		for column := 0; column < m.Stride; column += best.columns {
-			for i := from; i < to; i += best.rows {
-				best.tile(&c[i*m.Stride+column], m.Stride, &a[i*m.Rows], m.Rows, &m.panels[column*m.Rows], m.Rows, min(best.rows, to-i))
-			}
+// MulAdd sets row i of c to that of a·m plus addends[i], which may be that very row. a is [len(addends), m.Rows], and
+// the other rows are m.Stride long. A row's result does not depend on the rows around it.
+func (m *Matrix) MulAdd(c, a []float32, addends [][]float32) {
+	n := len(addends)
+	if len(c) < n*m.Stride || len(a) < n*m.Rows || slices.ContainsFunc(addends, func(row []float32) bool { return len(row) < m.Stride }) {
+		panic("kernel: MulAdd is out of range")
+	}
+	for column := 0; column < m.Stride; column += best.columns {
+		for i := 0; i < n; i += best.rows {
+			best.tile(&c[i*m.Stride+column], m.Stride, &a[i*m.Rows], m.Rows, &m.panels[column*m.Rows], m.Rows, min(best.rows, n-i), &addends[i], column)
 		}
 	}
 }
 
-// Affine sets c to a·m + bias, with the shapes of MulAdd. The bias may be nil.
-func (m *Matrix) Affine(c, a, bias []float32, n int) {
+// Affine is MulAdd of any number of rows, with one addend for all.
+func (m *Matrix) Affine(c, a, bias []float32) {
+	n := len(a) / m.Rows
+	addends := slices.Repeat([][]float32{bias}, min(n, rowsAtOnce))
 	for from := 0; from < n; from += rowsAtOnce {
-		rows := min(rowsAtOnce, n-from)
-		for row := range slices.Chunk(c[from*m.Stride:][:rows*m.Stride], m.Stride) {
-			clear(row[copy(row, bias):])
-		}
-		m.MulAdd(c[from*m.Stride:], a[from*m.Rows:], rows)
+		m.MulAdd(c[from*m.Stride:], a[from*m.Rows:], addends[:min(rowsAtOnce, n-from)])
 	}
 }
 

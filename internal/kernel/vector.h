@@ -6,6 +6,7 @@
 
 // FOUR applies an instruction to the four vectors of a panel's row.
 #define FOUR(OP, at, a, b, c, d) OP (at), a, a; OP BYTES(at), b, b; OP (2*BYTES)(at), c, c; OP (3*BYTES)(at), d, d
+#define CLEAR(a, b, c, d) VXORPS a, a, a; VXORPS b, b, b; VXORPS c, c, c; VXORPS d, d, d
 #define LOAD(at, a, b, c, d) VMOVUPS (at), a; VMOVUPS BYTES(at), b; VMOVUPS (2*BYTES)(at), c; VMOVUPS (3*BYTES)(at), d
 #define STORE(at, a, b, c, d) VMOVUPS a, (at); VMOVUPS b, BYTES(at); VMOVUPS c, (2*BYTES)(at); VMOVUPS d, (3*BYTES)(at)
 
@@ -26,14 +27,17 @@
 #define FOURTH (3*BYTES)(BX)
 #endif
 
-#define LOAD_ROW(x, a, b, c, d) LOAD(DI, a, b, c, d); LEAQ (DI)(R10*4), DI
-#define STORE_ROW(x, a, b, c, d) STORE(DI, a, b, c, d); LEAQ (DI)(R10*4), DI
+// R11 goes through the slices that are added at the end. They are fetched from memory while the products are made.
+#define ADDEND MOVQ (R11), AX; LEAQ (AX)(R12*4), AX; ADDQ $24, R11
+#define START_ROW(x, a, b, c, d) \
+	ADDEND; PREFETCHT0 (AX); PREFETCHT0 BYTES(AX); PREFETCHT0 (2*BYTES)(AX); PREFETCHT0 (3*BYTES)(AX); CLEAR(a, b, c, d)
+#define END_ROW(x, a, b, c, d) ADDEND; FOUR(VADDPS, AX, a, b, c, d); STORE(DI, a, b, c, d); LEAQ (DI)(R10*4), DI
 #define ADD_PRODUCTS(x, a, b, c, d) \
 	VBROADCASTSS x, V15; \
 	VFMADD231PS V12, V15, a; VFMADD231PS V13, V15, b; VFMADD231PS V14, V15, c; VFMADD231PS FOURTH, V15, d
 
-// tile adds a·panel to c, for a few rows whose sums stay in registers.
-TEXT TILE(SB), NOSPLIT, $0-56
+// tile sets a few rows of c to a·panel, plus each row's addend from the given column on. The sums stay in registers.
+TEXT TILE(SB), NOSPLIT, $0-72
 	MOVQ c+0(FP), DI
 	MOVQ cStride+8(FP), R10
 	MOVQ a+16(FP), SI
@@ -41,9 +45,11 @@ TEXT TILE(SB), NOSPLIT, $0-56
 	MOVQ panel+32(FP), BX
 	MOVQ depth+40(FP), DX
 	MOVQ rows+48(FP), CX
+	MOVQ addends+56(FP), R11
+	MOVQ column+64(FP), R12
 	LEAQ (R8)(R8*2), R9
 	LEAQ (SI)(R9*4), R9 // the fourth row of a
-	ROWS(LOAD_ROW, multiply)
+	ROWS(START_ROW, multiply)
 
 multiply:
 	VMOVUPS (BX), V12
@@ -60,8 +66,8 @@ next:
 	ADDQ $(4*BYTES), BX
 	DECQ DX
 	JNZ  multiply
-	MOVQ c+0(FP), DI
-	ROWS(STORE_ROW, done)
+	MOVQ addends+56(FP), R11
+	ROWS(END_ROW, done)
 
 done:
 	VZEROUPPER
@@ -77,7 +83,7 @@ TEXT POOL(SB), NOSPLIT, $0-48
 	LOAD(DI, V4, V5, V6, V7)
 
 place:
-	VXORPS V0, V0, V0; VXORPS V1, V1, V1; VXORPS V2, V2, V2; VXORPS V3, V3, V3
+	CLEAR(V0, V1, V2, V3)
 	MOVQ products+8(FP), BX
 	XORQ DX, DX
 
@@ -134,7 +140,7 @@ TEXT EXECUTE(SB), NOSPLIT, $8-32
 	MOVL     AX, 4(SP)
 	VLDMXCSR 4(SP)
 
-	MOVQ    memory+0(FP), DI
+	MOVQ    slots+0(FP), DI
 	MOVQ    steps+8(FP), SI
 	MOVQ    count+16(FP), CX
 	MOVQ    values+24(FP), DX
@@ -145,7 +151,7 @@ TEXT EXECUTE(SB), NOSPLIT, $8-32
 	VMOVUPS NUMBER(numbers_lowest), V13
 	VMOVUPS NUMBER(numbers_highest), V12
 
-#define SLOT(field, register) MOVL field(SI), register; LEAQ (DI)(register*4), register
+#define SLOT(field, register) MOVL field(SI), register; LEAQ (register)(register*2), register; MOVQ (DI)(register*8), register
 
 start:
 	MOVL step_operation(SI), R13
