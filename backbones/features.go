@@ -7,6 +7,8 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/sentizoo/sentizoo/internal/distinct"
+	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -46,42 +48,59 @@ func (f *Features) choose(h registry.Host, classifier registry.Ref) (source, tar
 	return source, target, nil
 }
 
-// bags returns the features that each text has, then the constant one, whose number is len(Kept).
-func (f *Features) bags(texts []registry.Tokens, encoder registry.Encoder) []registry.Bag {
-	bags, grams := make([]registry.Bag, len(texts)), newGrams(f.Order, featureBuckets, encoder)
-	for i, t := range texts {
-		var held []int32
-		for _, bucket := range grams.of(t.IDs) {
-			if feature, kept := slices.BinarySearch(f.Kept, bucket); kept {
-				held = append(held, int32(feature))
-			}
-		}
-		bags[i] = weigh(append(held, int32(len(f.Kept))), nil, false)
+// bags returns a function that gives the features that each text has, then the constant one, whose number is len(Kept).
+func (f *Features) bags(encoder registry.Encoder) func([]registry.Tokens) []registry.Bag {
+	var kept distinct.Set
+	kept.Grow(8 * len(f.Kept)) // so empty that most other n-grams are turned away at once
+	for _, bucket := range f.Kept {
+		kept.Add(bucket)
 	}
-	return bags
+	return func(texts []registry.Tokens) []registry.Bag {
+		return bagsOf(texts, newGrams(f.Order, featureBuckets, encoder), func(buckets []int32) registry.Bag {
+			held := buckets[:0]
+			for _, bucket := range buckets {
+				if feature := kept.Number(bucket); feature >= 0 {
+					held = append(held, int32(feature))
+				}
+			}
+			return weigh(append(slices.Clip(held), int32(len(f.Kept))), nil, false)
+		})
+	}
 }
 
 // training returns the bags of both domains' texts.
 func (f *Features) training(h registry.Host) []registry.Bag {
 	input, encoder := h.Source(h.Self())
-	return f.bags(slices.Concat(h.Training(f.Data).Tokens[input], h.Training(f.Against).Tokens[input]), encoder)
+	return f.bags(encoder)(slices.Concat(h.Training(f.Data).Tokens[input], h.Training(f.Against).Tokens[input]))
 }
 
 // project multiplies each text's features by a weight that is not trained: [texts, dim].
 func (f *Features) project(p registry.Pass, x registry.Value, name string, dim int) *Node {
-	table, encoder := registry.Table{Name: name, Init: registry.Fill(0), Rows: len(f.Kept) + 1, Dim: dim}, p.Encoder(x.Input)
-	return StopGradient(p.Sum(table, func(b *registry.Batch) []registry.Bag { return f.bags(b.Tokens[x.Input], encoder) }))
+	table, bags := registry.Table{Name: name, Init: registry.Fill(0), Rows: len(f.Kept) + 1, Dim: dim}, f.bags(p.Encoder(x.Input))
+	return StopGradient(p.Sum(table, func(b *registry.Batch) []registry.Bag { return bags(b.Tokens[x.Input]) }))
 }
 
-// scatter is XᵀX, where X has a row for each bag.
+// scatter is XᵀX, where X has a row for each bag. It sorts the bags, and counts one row of the upper half at a time
+// from some thousand of them, so that both are in the cache.
 func scatter(bags []registry.Bag, features int) *mat.SymDense {
 	values := make([]float64, features*features)
-	for _, bag := range bags {
-		for _, i := range bag.IDs {
-			for _, j := range bag.IDs {
-				values[int(i)*features+int(j)]++
+	parallel.For(len(bags), 0, func(i int) { slices.Sort(bags[i].IDs) })
+	tails := make([][][]int32, features) // for each feature, the bags that hold it, from there on
+	for some := range slices.Chunk(bags, 4096) {
+		for _, bag := range some {
+			for j, feature := range bag.IDs {
+				tails[feature] = append(tails[feature], bag.IDs[j:])
 			}
 		}
+		parallel.For(features, 0, func(i int) {
+			row := values[i*features:][:features]
+			for _, tail := range tails[i] {
+				for _, j := range tail {
+					row[j]++
+				}
+			}
+			tails[i] = tails[i][:0]
+		})
 	}
 	return mat.NewSymDense(features, values)
 }

@@ -53,6 +53,25 @@ func (g *grams) of(ids []int32) []int32 {
 	return buckets[:n]
 }
 
+// gramCost is how many multiplications in a product take as long as finding an n-gram.
+const gramCost = 512
+
+// bagsOf makes a bag of each text's buckets.
+func bagsOf(texts []registry.Tokens, g *grams, bag func(buckets []int32) registry.Bag) []registry.Bag {
+	bags, tokens := make([]registry.Bag, len(texts)), 0
+	for _, t := range texts {
+		tokens += len(t.IDs)
+	}
+	cores := parallel.Worth(tokens * g.order * gramCost)
+	parallel.For(cores, cores, func(core int) {
+		own := *g
+		for i := core; i < len(texts); i += cores { // a training batch is in order of length
+			bags[i] = bag(own.of(texts[i].IDs))
+		}
+	})
+	return bags
+}
+
 // A census counts, for each class, the texts that hold each bucket.
 type census struct {
 	counts        [][]float32 // [class][bucket]

@@ -63,11 +63,9 @@ func (n *NGrams) Forward(p registry.Pass, x registry.Value) registry.Value {
 	encoder := p.Encoder(x.Input)
 	table := registry.Table{Name: "table", Init: registry.Fill(0), Rows: n.Buckets, Dim: n.Dim}
 	return registry.Vector(p.Sum(table, func(b *registry.Batch) []registry.Bag {
-		bags, grams := make([]registry.Bag, b.Size), newGrams(n.Order, n.Buckets, encoder)
-		for i, t := range b.Tokens[x.Input] {
-			bags[i] = weigh(grams.of(t.IDs), importance, n.Normalize)
-		}
-		return bags
+		return bagsOf(b.Tokens[x.Input], newGrams(n.Order, n.Buckets, encoder), func(buckets []int32) registry.Bag {
+			return weigh(buckets, importance, n.Normalize)
+		})
 	}))
 }
 

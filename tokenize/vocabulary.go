@@ -2,14 +2,10 @@ package tokenize
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -23,37 +19,6 @@ const (
 	mask
 	reserved = "<unknown>\n<separator>\n<mask>\n"
 )
-
-// commonest returns the vocabulary file for some texts.
-func commonest(texts []string, s scanner, size, minCount int) []byte {
-	shards := make([]map[string]*int, runtime.GOMAXPROCS(0))
-	parallel.For(len(shards), 0, func(shard int) {
-		counts := map[string]*int{}
-		for i := shard; i < len(texts); i += len(shards) {
-			s.scan(texts[i], func(token []byte) {
-				if n := counts[string(token)]; n != nil {
-					*n++
-				} else {
-					counts[string(token)] = new(1)
-				}
-			})
-		}
-		shards[shard] = counts
-	})
-	counts := map[string]int{}
-	for _, shard := range shards {
-		for token, n := range shard {
-			counts[token] += *n
-		}
-	}
-	maps.DeleteFunc(counts, func(_ string, n int) bool { return n < minCount })
-	tokens := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	file := []byte(reserved)
-	for _, token := range tokens[:min(size, len(tokens))] {
-		file = append(append(file, token...), '\n')
-	}
-	return file
-}
 
 // A vocabulary encodes each token by its line in the vocabulary file.
 type vocabulary struct {

@@ -19,17 +19,36 @@ import (
 func Fingerprint(text string) uint64 {
 	h := uint64(14695981039346656037)
 	for _, r := range text {
-		if counts(r) {
-			h = (h ^ uint64(unicode.ToLower(r))) * 1099511628211
+		var lower, next uint64 // lower is 0 for a character that does not count
+		if r < utf8.RuneSelf {
+			lower = uint64(lowerASCII[r])
+		} else if counts(r) {
+			lower = uint64(unicode.ToLower(r))
+		}
+		if next = (h ^ lower) * 1099511628211; lower != 0 { // with no branch, which could not be predicted
+			h = next
 		}
 	}
 	return h
 }
 
+var lowerASCII = func() (table [utf8.RuneSelf]byte) {
+	for r := range rune(len(table)) {
+		if counts(r) {
+			table[r] = byte(unicode.ToLower(r))
+		}
+	}
+	return table
+}()
+
 // Fingerprints returns that of each row's text.
 func Fingerprints(rows []data.Row) []uint64 {
 	fingerprints := make([]uint64, len(rows))
-	parallel.For(len(rows), 0, func(i int) { fingerprints[i] = Fingerprint(rows[i].Text) })
+	parallel.Ranges(len(rows), func(from, to int) {
+		for i := from; i < to; i++ {
+			fingerprints[i] = Fingerprint(rows[i].Text)
+		}
+	})
 	return fingerprints
 }
 
@@ -56,9 +75,6 @@ func Without(rows, others []data.Row) []data.Row {
 }
 
 func counts(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
-	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r)
 }
 
