@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -53,19 +54,15 @@ func (g *grams) of(ids []int32) []int32 {
 	return buckets[:n]
 }
 
-// gramCost is how many multiplications in a product take as long as finding an n-gram.
-const gramCost = 512
-
 // bagsOf makes a bag of each text's buckets.
 func bagsOf(texts []registry.Tokens, g *grams, bag func(buckets []int32) registry.Bag) []registry.Bag {
 	bags, tokens := make([]registry.Bag, len(texts)), 0
 	for _, t := range texts {
 		tokens += len(t.IDs)
 	}
-	cores := parallel.Worth(tokens * g.order * gramCost)
-	parallel.For(cores, cores, func(core int) {
+	parallel.Shares(len(texts), (tokens/max(len(texts), 1)+1)*g.order*kernel.CopyCost, func(from, to int) {
 		own := *g
-		for i := core; i < len(texts); i += cores { // a training batch is in order of length
+		for i := from; i < to; i++ {
 			bags[i] = bag(own.of(texts[i].IDs))
 		}
 	})

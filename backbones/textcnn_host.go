@@ -16,7 +16,7 @@ import (
 func (c *TextCNN) onHost(p registry.Pass, input registry.Ref, inputs []*Node) *Node {
 	dim, features, panel, reach := inputs[0].Shape().Dim(1), len(c.Widths)*c.Filters, kernel.PanelWidth(), slices.Max(c.Widths)
 	panels := (c.Filters + panel - 1) / panel // of each width
-	run := func(b *registry.Batch, in []registry.Operand, out [][]float32) {
+	run := func(b *registry.Batch, in []registry.Operand, out [][]float32) int {
 		rows, lengths := in[0].Floats(), b.Lengths(input)
 		index, distinct := apart(in[1].Ints(), lengths, reach), len(rows)/dim
 		parallel.For(len(c.Widths)*panels, parallel.Worth((len(rows)+len(index))*features*reach), func(job int) {
@@ -30,7 +30,7 @@ func (c *TextCNN) onHost(p registry.Pass, input registry.Ref, inputs []*Node) *N
 				clear(tap[:panel])
 				registry.Derive(weight, column, func() *kernel.Matrix {
 					return kernel.Pack(weight.Floats()[column:], dim, len(bias), width*c.Filters, 1)
-				}).Affine(tap[panel:], rows, tap[:panel])
+				}).Affine(tap[panel:], rows, tap, 1)
 			}
 			start := reach - (width-1)/2
 			for text, n := range lengths {
@@ -42,6 +42,7 @@ func (c *TextCNN) onHost(p registry.Pass, input registry.Ref, inputs []*Node) *N
 				start += n + reach
 			}
 		})
+		return len(lengths)
 	}
 	return p.Call(registry.Call{Inputs: inputs, Outputs: [][]int{{p.Texts().Shape().Dim(0), features}}, Run: run})[0]
 }

@@ -1,6 +1,10 @@
 package nn
 
-import "gonum.org/v1/gonum/blas/gonum"
+import (
+	"gonum.org/v1/gonum/blas/gonum"
+
+	"github.com/sentizoo/sentizoo/internal/kernel"
+)
 
 // These work on vectors on the host.
 
@@ -10,18 +14,23 @@ const long = 16
 
 // AddScaled adds scale·from to to.
 func AddScaled(to, from []float32, scale float32) {
-	if len(to) >= long {
+	switch {
+	case len(to) < long:
+		for i, v := range from[:len(to)] {
+			to[i] += scale * v
+		}
+	case kernel.Available:
+		kernel.AddScaled(to, from, scale)
+	default:
 		gonum.Implementation{}.Saxpy(len(to), scale, from, 1, to, 1)
-		return
-	}
-	for i, v := range from[:len(to)] {
-		to[i] += scale * v
 	}
 }
 
 // Inner is the dot product of two vectors of one length.
 func Inner(a, b []float32) (sum float32) {
-	if len(a) >= long {
+	if len(a) >= long && kernel.Available {
+		return kernel.Inner(a, b)
+	} else if len(a) >= long {
 		return gonum.Implementation{}.Sdot(len(a), a, 1, b, 1)
 	}
 	for i, v := range b[:len(a)] {

@@ -8,19 +8,37 @@ import (
 	"github.com/sentizoo/sentizoo/registry"
 )
 
-// LinearOnHost is Linear of [rows, inputs] as a Direct call.
-func LinearOnHost(p registry.Pass, x, weight, bias *Node) *Node {
+// LinearOnHost is Linear of [rows, inputs] as a Direct call. If round is set, it multiplies in int8 where it can.
+func LinearOnHost(p registry.Pass, x, weight, bias *Node, round bool) *Node {
 	inputs, outputs := weight.Shape().Dim(0), weight.Shape().Dim(1)
-	return p.Call(registry.Call{
-		Inputs: []*Node{x, weight, bias}, Outputs: [][]int{{x.Shape().Dim(0), outputs}},
-		Run: func(_ *registry.Batch, in []registry.Operand, out [][]float32) {
-			y := project(in[0].Floats(), nil, packed(in[1], 0, inputs, outputs), in[2].Floats())
-			defer kernel.Return(y.products)
-			for i := range len(in[0].Floats()) / inputs {
-				copy(row(out[0], i, outputs), y.of(i))
-			}
-		},
-	})[0]
+	run := func(_ *registry.Batch, in []registry.Operand, out [][]float32) int {
+		var m *kernel.Matrix
+		if round {
+			m = registry.Derive(in[1], "int8", func() *kernel.Matrix { return kernel.PackInt8(in[1].Floats(), inputs, outputs) })
+		}
+		if m == nil {
+			m = packed(in[1], 0, inputs, outputs)
+		}
+		rows, shift := in[0].Floats(), []float32(nil)
+		if len(in) > 2 {
+			shift = in[2].Floats()
+		}
+		if len(shift) == m.Stride {
+			m.Affine(out[0], rows, shift, parallel.Worth(len(rows)*outputs))
+			return len(rows) / inputs
+		}
+		y := project(rows, nil, m, shift)
+		defer kernel.Return(y.products)
+		for i := range len(rows) / inputs {
+			copy(row(out[0], i, outputs), y.of(i))
+		}
+		return len(rows) / inputs
+	}
+	call := registry.Call{Inputs: []*Node{x, weight}, Outputs: [][]int{{x.Shape().Dim(0), outputs}}, Run: run}
+	if bias != nil {
+		call.Inputs = append(call.Inputs, bias)
+	}
+	return p.Call(call)[0]
 }
 
 // packed returns some rows of a matrix, ready for products.
@@ -38,12 +56,9 @@ type projection struct {
 }
 
 func project(rows []float32, index []int32, m *kernel.Matrix, bias []float32) projection {
-	n := len(rows) / m.Rows
-	products := kernel.Borrow((1 + n) * m.Stride)
+	products := kernel.Borrow((1 + len(rows)/m.Rows) * m.Stride)
 	clear(products[copy(products, bias):m.Stride])
-	parallel.Shares(n, m.Rows*m.Stride, func(from, to int) {
-		m.Affine(products[(1+from)*m.Stride:], rows[from*m.Rows:to*m.Rows], products[:m.Stride])
-	})
+	m.Affine(products[m.Stride:], rows, products, parallel.Worth(len(rows)*m.Stride))
 	return projection{products, m.Stride, index}
 }
 

@@ -63,13 +63,13 @@ func (s hostScan) formula(arrays int, function func([]*Node) []*Node) *kernel.Fo
 }
 
 // forward reads input, bias, recurrent and the factors. It fills h, and any arrays that are kept.
-func (s hostScan) forward(step *kernel.Formula) func(*registry.Batch, []registry.Operand, [][]float32) {
+func (s hostScan) forward(step *kernel.Formula) func(*registry.Batch, []registry.Operand, [][]float32) int {
 	widths, indexed := make([]int, len(s.factors)), make([]bool, len(s.factors))
 	for i, f := range s.factors {
 		widths[i], indexed[i] = f.Rows.Shape().Dim(1), f.Index != nil
 	}
 	dim, gates := s.dim, s.gates
-	return func(b *registry.Batch, in []registry.Operand, out [][]float32) {
+	return func(b *registry.Batch, in []registry.Operand, out [][]float32) int {
 		lengths := b.Lengths(s.layout.Input)
 		terms, rest, bias := make([]projection, len(widths)), in[3:], in[1].Floats()
 		for i, width := range widths {
@@ -83,7 +83,7 @@ func (s hostScan) forward(step *kernel.Formula) func(*registry.Batch, []registry
 			defer kernel.Return(terms[i].products)
 		}
 		recurrent := packed(in[2], 0, dim, gates)
-		walk(lengths, s.backwards, s.Start, dim, dim*gates, func(most int) func([]lane) {
+		return walk(lengths, s.backwards, s.Start, dim, dim*gates, func(most int) func([]lane) {
 			m, h, sums, addends := step.Machine(dim), make([]float32, most*dim), make([]float32, most*recurrent.Stride), make([][]float32, most)
 			return func(lanes []lane) {
 				for i, l := range lanes {
@@ -112,11 +112,11 @@ func (s hostScan) forward(step *kernel.Formula) func(*registry.Batch, []registry
 }
 
 // backward reads recurrent, dh and what forward kept. It goes through each text the other way, and fills dGates.
-func (s hostScan) backward(step *kernel.Formula) func(*registry.Batch, []registry.Operand, [][]float32) {
+func (s hostScan) backward(step *kernel.Formula) func(*registry.Batch, []registry.Operand, [][]float32) int {
 	dim, gates := s.dim, s.gates
-	return func(b *registry.Batch, in []registry.Operand, out [][]float32) {
+	return func(b *registry.Batch, in []registry.Operand, out [][]float32) int {
 		transposed := registry.Derive(in[0], "transposed", func() *kernel.Matrix { return kernel.Pack(in[0].Floats(), gates, dim, 1, gates) })
-		walk(b.Lengths(s.layout.Input), !s.backwards, make([]float64, len(s.Start)), dim, dim*gates, func(most int) func([]lane) {
+		return walk(b.Lengths(s.layout.Input), !s.backwards, make([]float64, len(s.Start)), dim, dim*gates, func(most int) func([]lane) {
 			m, dGates, dh := step.Machine(dim), make([]float32, most*gates), make([]float32, most*transposed.Stride)
 			addends := slices.Collect(slices.Chunk(dh, transposed.Stride))
 			return func(lanes []lane) { // whose states are the gradients of the cell's

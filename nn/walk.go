@@ -19,8 +19,8 @@ const fewLanes, manyLanes = 6, 36
 
 // walk takes several texts at a time through their tokens, on each core that the work is worth: a token costs so many
 // multiplications. A lane's states start as dim copies of each value of start. For each core, worker returns
-// what to do at each step with up to so many lanes.
-func walk(lengths []int, backwards bool, start []float64, dim, cost int, worker func(most int) func([]lane)) {
+// what to do at each step with up to so many lanes. It returns the number of tokens.
+func walk(lengths []int, backwards bool, start []float64, dim, cost int, worker func(most int) func([]lane)) int {
 	texts, tokens, stride := make([]lane, len(lengths)), 0, 1
 	for i, n := range lengths {
 		if texts[i], tokens = (lane{token: tokens, left: n}), tokens+n; backwards {
@@ -59,4 +59,5 @@ func walk(lengths []int, backwards bool, start []float64, dim, cost int, worker 
 			step(lanes)
 		}
 	})
+	return tokens
 }

@@ -10,10 +10,10 @@ import (
 // in for graph code, which the plugin must also have, where [Pass.Direct] or [Pass.Callable] allows.
 type Call struct {
 	Inputs  []*graph.Node
-	Outputs [][]int // the dimensions of each array of floats that it gives
+	Outputs [][]int // the rows and columns of each array of floats that it gives
 
-	// Run fills the outputs, which start as zeros. It may be called concurrently.
-	Run func(b *Batch, in []Operand, out [][]float32)
+	// Run fills the first rows of every output, and returns how many. The rest are padding. It may be called concurrently.
+	Run func(b *Batch, in []Operand, out [][]float32) (rows int)
 	// Backward turns the gradient of the first output into that of each input of floats. It may be nil in a Direct call.
 	Backward func(dy *graph.Node, outputs []*graph.Node) []*graph.Node
 }

@@ -40,7 +40,7 @@ type Pass interface {
 
 	// Weight returns a trainable array, which is created on first use.
 	Weight(name string, init Init, dims ...int) *graph.Node
-	// Linear returns x·weight + bias. A model that was loaded for int8 rounds the factors of a large product.
+	// Linear returns x·weight + bias, which may be nil. A model that was loaded for int8 rounds the factors of a large product.
 	Linear(x, weight, bias *graph.Node) *graph.Node
 	// Constant returns, on the host, the values of a weight that was set while preparing.
 	Constant(name string) []float32
@@ -58,7 +58,7 @@ type Pass interface {
 	Differentiable() bool
 	// Callable reports whether a Call may read some nodes: this is a CPU with vector code, and they are cheap to compute.
 	Callable(nodes ...*graph.Node) bool
-	// Direct reports whether such a Call also needs no graph before it and no gradient: the host has the nodes' values.
+	// Direct reports whether a Call can stand in for graph code at no cost: no gradient is taken, and no product in the graph leads to the nodes.
 	Direct(nodes ...*graph.Node) bool
 	// Call runs Go code on the host, and returns its outputs.
 	Call(c Call) []*graph.Node

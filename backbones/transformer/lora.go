@@ -15,7 +15,7 @@ func (e *Encoder) adapted(p registry.Pass, name string, x *Node) *Node {
 	}
 	a := p.Weight(name+"/lora_a", registry.FanIn(e.Dim), e.Dim, e.Lora)
 	b := p.Weight(name+"/lora_b", registry.Fill(0), e.Lora, e.Dim)
-	return Add(y, MulScalar(MatMul(MatMul(x, a), b), e.LoraScale))
+	return Add(y, MulScalar(p.Linear(p.Linear(x, a, nil), b, nil), e.LoraScale))
 }
 
 // base is the pass that reads the encoder's own weights, which LoRA leaves as they are.

@@ -6,6 +6,7 @@ import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
@@ -17,11 +18,12 @@ import (
 
 // A call is a registry.Call as a trace holds it.
 type call struct {
-	run     func(*registry.Batch, []registry.Operand, [][]float32)
+	run     func(*registry.Batch, []registry.Operand, [][]float32) int
 	view    view
 	round   int
 	inputs  []source
 	outputs []int // parameters
+	spent   []int // the borrowed results that no later call reads
 }
 
 // A source is the place of an array among the parameters, or else among the results of a round's graph.
@@ -36,18 +38,18 @@ const cheapProducts = 4
 func (p *pass) Differentiable() bool { return p.mode.training || p.parent != nil }
 
 func (p *pass) Direct(nodes ...*graph.Node) bool {
-	return p.model.weights.backend.Kernels() && !p.Differentiable() &&
-		!slices.ContainsFunc(nodes, func(node *graph.Node) bool { return p.parameterOf(node) < 0 })
+	return p.model.weights.backend.Kernels() && !p.Differentiable() && p.upstream(nodes).products == 0
 }
 
 func (p *pass) Callable(nodes ...*graph.Node) bool {
-	_, products := p.upstream(nodes)
-	return p.model.weights.backend.Kernels() && products <= cheapProducts
+	return p.model.weights.backend.Kernels() && p.upstream(nodes).products <= cheapProducts
 }
 
 func (p *pass) Call(c registry.Call) []*graph.Node {
-	traced := call{run: c.Run, view: p.view}
-	traced.round, _ = p.upstream(c.Inputs)
+	for _, input := range c.Inputs {
+		p.hoist(input)
+	}
+	traced := call{run: c.Run, view: p.view, round: p.upstream(c.Inputs).round}
 	for len(p.rounds) < traced.round {
 		p.rounds = append(p.rounds, &round{})
 	}
@@ -93,29 +95,66 @@ func (t *trace) answersAmong(outputs []*graph.Node) (answers []int) {
 	return answers
 }
 
-// upstream returns the first round in which a call can read some nodes, and how many products they depend on.
-func (t *trace) upstream(nodes []*graph.Node) (first, products int) {
+// hoist makes a call of a node that is an elementwise function of what calls have given, so that it needs no round.
+func (p *pass) hoist(node *graph.Node) {
+	if p.Differentiable() || p.parameterOf(node) >= 0 || node.Rank() != 2 || node.DType() != dtypes.Float32 {
+		return
+	}
+	leaves := p.upstream([]*graph.Node{node}).leaves
+	if len(leaves) == 0 || slices.ContainsFunc(leaves, func(leaf *graph.Node) bool { return !leaf.Shape().Equal(node.Shape()) }) {
+		return
+	}
+	formula, width := kernel.TranslateNodes(0, leaves, []*graph.Node{node}), node.Shape().Dim(1)
+	if formula == nil {
+		return
+	}
+	run := func(_ *registry.Batch, in []registry.Operand, out [][]float32) int {
+		arrays, n := make([][]float32, len(in)), len(out[0])
+		for i, operand := range in {
+			arrays[i], n = operand.Floats(), min(n, len(operand.Floats()))
+		}
+		arrays[0] = arrays[0][:n]
+		formula.MapOnCores(nil, arrays, out)
+		return n / width
+	}
+	p.numbers[node] = p.parameterOf(p.Call(registry.Call{Inputs: leaves, Outputs: [][]int{node.Shape().Dimensions}, Run: run})[0])
+}
+
+// An origin is what some nodes are computed from.
+type origin struct {
+	leaves   []*graph.Node // that are equal to parameters
+	products int
+	round    int // the first in which a call can read the nodes
+}
+
+func (t *trace) upstream(nodes []*graph.Node) (o origin) {
 	var computed []*graph.Node
 	for _, node := range nodes {
 		if number := t.parameterOf(node); number >= 0 {
-			first = max(first, t.parameters[number].round)
+			o.round = max(o.round, t.parameters[number].round)
 		} else {
-			computed = append(computed, node)
+			computed, o.round = append(computed, node), max(o.round, 1)
 		}
 	}
-	for node := range ancestors(computed, func(*graph.Node) bool { return true }) {
-		switch first = max(first, 1); node.Type() {
-		case graph.NodeTypeParameter:
-			if number := t.parameterOf(node); number >= 0 {
-				first = max(first, t.parameters[number].round+1)
-			}
-		case graph.NodeTypeDotGeneral, graph.NodeTypeFusedDense, graph.NodeTypeFusedQuantizedDense, graph.NodeTypeConvGeneral:
-			products++
-		case graph.NodeTypeWhile, graph.NodeTypeIf, graph.NodeTypeCall: // which do not list all that they read
-			first, products = max(first, len(t.rounds)+1), products+cheapProducts+1
+	for node := range ancestors(computed, func(node *graph.Node) bool {
+		number, isLeaf := t.numbers[node]
+		if isLeaf && !slices.Contains(o.leaves, node) {
+			o.leaves, o.round = append(o.leaves, node), max(o.round, t.parameters[number].round+1)
+		}
+		return !isLeaf
+	}) {
+		if kind := node.Type(); kind == graph.NodeTypeDotGeneral || kind == graph.NodeTypeFusedDense || kind == graph.NodeTypeConvGeneral {
+			o.products++
+		} else if captures(node) {
+			o.round, o.products = max(o.round, len(t.rounds)+1), o.products+cheapProducts+1
 		}
 	}
-	return first, products
+	return o
+}
+
+// captures reports whether a node may read more than its inputs.
+func captures(node *graph.Node) bool {
+	return slices.Contains([]graph.NodeType{graph.NodeTypeWhile, graph.NodeTypeIf, graph.NodeTypeCall, graph.NodeTypeSort}, node.Type())
 }
 
 // ancestors returns some nodes and all that they are computed from, as far as follow allows.

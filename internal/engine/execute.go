@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -12,18 +15,19 @@ type execution struct {
 	*trace
 	step    *step
 	buffers []runtime.Buffer
+	given   [][]float32 // by calls, without padding. What no graph reads is borrowed
 }
 
 // execute runs a step's rounds. The caller frees the results.
 func (t *trace) execute(s *step) []runtime.Buffer {
-	e := execution{t, s, make([]runtime.Buffer, len(t.parameters))}
-	defer e.free()
+	e := execution{t, s, make([]runtime.Buffer, len(t.parameters)), make([][]float32, len(t.parameters))}
+	defer runtime.Free(e.buffers...)
 	e.makeCalls(0, nil)
 	for i, r := range t.rounds {
 		e.makeCalls(i+1, e.run(r.graph))
 	}
 	if t.answers == nil {
-		return e.run(t.graph)
+		return e.run(t.final)
 	}
 	results := make([]runtime.Buffer, len(t.answers))
 	for i, number := range t.answers {
@@ -41,12 +45,12 @@ func (e execution) buffer(number int) runtime.Buffer {
 	return e.buffers[number]
 }
 
-func (e execution) free() { runtime.Free(e.buffers...) }
-
 func (e execution) run(g *graph.Graph) []runtime.Buffer {
-	inputs := make([]runtime.Buffer, len(e.parameters))
-	for i := range inputs {
-		inputs[i] = e.buffer(i)
+	var inputs []runtime.Buffer
+	for number, read := range e.read {
+		if read {
+			inputs = append(inputs, e.buffer(number))
+		}
 	}
 	return e.model.weights.backend.Run(g, inputs)
 }
@@ -64,6 +68,8 @@ func (e execution) makeCalls(round int, computed []runtime.Buffer) {
 			switch {
 			case from.computed:
 				in[i].Values = backend.View(computed[from.index])
+			case e.given[from.index] != nil:
+				in[i].Values = e.given[from.index]
 			case e.parameters[from.index].operand != nil:
 				in[i] = e.parameters[from.index].operand(e.step)
 			default:
@@ -71,8 +77,55 @@ func (e execution) makeCalls(round int, computed []runtime.Buffer) {
 			}
 		}
 		for i, number := range c.outputs {
-			out[i] = backend.View(e.buffer(number)).([]float32)
+			if e.read[number] {
+				out[i] = backend.View(e.buffer(number)).([]float32)
+			} else {
+				out[i] = kernel.Borrow(e.parameters[number].shape.Size())
+			}
 		}
-		c.run(e.step.view(c.view), in, out)
+		rows := c.run(e.step.view(c.view), in, out)
+		for i, number := range c.outputs {
+			e.given[number] = out[i][:rows*e.parameters[number].shape.Dim(1)]
+		}
+		for _, number := range c.spent {
+			kernel.Return(e.given[number])
+		}
 	}
+}
+
+// planMemory tells each call which borrowed arrays no later one reads.
+func (t *trace) planMemory() {
+	slices.SortStableFunc(t.calls, func(a, b call) int { return a.round - b.round })
+	last := map[int]int{} // by parameter
+	for i, c := range t.calls {
+		for _, from := range c.inputs {
+			if _, borrowed := last[from.index]; borrowed && !from.computed {
+				last[from.index] = i
+			}
+		}
+		for _, number := range c.outputs {
+			if !t.read[number] {
+				last[number] = i
+			}
+		}
+	}
+	for number, i := range last {
+		t.calls[i].spent = append(t.calls[i].spent, number)
+	}
+}
+
+// parametersRead reports which of a first trace's parameters need a buffer: those that its graphs read, or that are results.
+func (t *trace) parametersRead(outputs []*graph.Node) []bool {
+	read := make([]bool, len(t.parameters))
+	for _, r := range t.rounds {
+		outputs = slices.Concat(outputs, r.wanted)
+	}
+	for node := range ancestors(outputs, func(*graph.Node) bool { return true }) {
+		if number, ok := t.numbers[node]; ok && node.Type() == graph.NodeTypeParameter {
+			read[number] = true
+		} else if captures(node) {
+			return slices.Repeat([]bool{true}, len(read))
+		}
+	}
+	return read
 }

@@ -6,12 +6,12 @@ import (
 
 	"github.com/sentizoo/sentizoo/internal/check"
 	"github.com/sentizoo/sentizoo/internal/fixture"
-	"github.com/sentizoo/sentizoo/internal/runtime"
+	"github.com/sentizoo/sentizoo/internal/kernel"
 )
 
 func TestInt8GivesNearlyTheSameStates(t *testing.T) {
-	if !runtime.GoHasSIMD {
-		t.Skip("only the vector code has int8 kernels")
+	if !kernel.Available || kernel.PackInt8(make([]float32, 16), 16, 1) == nil {
+		t.Skip("this processor has no products in int8")
 	}
 	states := func(rounding bool) [][]float32 {
 		r := small()

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"sync"
-
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/sentizoo/sentizoo/internal/kernel"
@@ -19,17 +17,14 @@ type optimiser struct {
 	registry.Optimizer
 	backend  *runtime.Backend
 	graph    *runtime.Kernel
-	machines map[int]*sync.Pool // by the rank of the weight; nil where there is no formula
+	formulas map[int]*kernel.Formula // by the rank of the weight
 }
 
-const (
-	formulaBlock = 1 << 10 // values that a formula takes at once
-	graphBlock   = 1 << 16 // about as many values of a table's rows go to the graph at once: one shape, which fits the cache
-	valueCost    = 64      // updating a value takes as long as so many multiplications in a product
-)
+// About so many values of a table's rows are updated at once: a block that fits the cache, and one shape of graph.
+const formulaBlock, graphBlock = 1 << 13, 1 << 16
 
 func newOptimiser(backend *runtime.Backend, plugin registry.Optimizer) *optimiser {
-	o := &optimiser{Optimizer: plugin, backend: backend, machines: map[int]*sync.Pool{}}
+	o := &optimiser{Optimizer: plugin, backend: backend, formulas: map[int]*kernel.Formula{}}
 	o.graph = backend.Kernel(func(x []*graph.Node) []*graph.Node {
 		scalar := func(i int) *graph.Node { return graph.Reshape(graph.Slice(x[0], graph.AxisElem(i))) }
 		arrays := x[2 : 3+o.Slots()] // a mask of rows may follow them
@@ -49,49 +44,22 @@ func (o *optimiser) apply(x []*graph.Node) []*graph.Node {
 	return o.Apply(registry.Update{Rate: x[0], Step: x[1], Gradient: graph.Mul(x[3], x[2]), Weight: x[4], Slots: x[5:]})
 }
 
-func (o *optimiser) hasFormula(rank int) bool {
-	if _, known := o.machines[rank]; !known && o.backend.Kernels() {
-		o.machines[rank] = nil
-		if f := kernel.Translate(o.backend.Backend, 3, 2+o.Slots(), rank, o.apply); f != nil {
-			o.machines[rank] = &sync.Pool{New: func() any { return f.Machine(formulaBlock) }}
-		}
+// formula returns nil where there is none.
+func (o *optimiser) formula(rank int) *kernel.Formula {
+	if _, known := o.formulas[rank]; !known && o.backend.Kernels() {
+		o.formulas[rank] = kernel.Translate(o.backend.Backend, 3, 2+o.Slots(), rank, o.apply)
 	}
-	return o.machines[rank] != nil
-}
-
-// inPlace runs the formula on arrays of the gradient's length.
-func (o *optimiser) inPlace(rank int, scalars, gradient []float32, arrays [][]float32) {
-	m := o.machines[rank].Get().(*kernel.Machine)
-	defer o.machines[rank].Put(m)
-	defer clear(m.In)
-	m.Set(scalars...)
-	for from := 0; from < len(gradient); from += formulaBlock {
-		to := min(from+formulaBlock, len(gradient))
-		m.In[0] = gradient[from:to]
-		for i, values := range arrays {
-			m.In[1+i] = values[from:to]
-		}
-		m.Run()
-		for i, values := range arrays {
-			copy(values[from:to], m.Out[i])
-		}
-	}
+	return o.formulas[rank]
 }
 
 // updateWhole updates a weight where it is. If used is not nil, other rows are left as they are.
 func (o *optimiser) updateWhole(arrays []*weight, gradient runtime.Buffer, used []int32, scalars []float32) {
-	if rank := len(arrays[0].dims); used == nil && o.hasFormula(rank) {
-		g, whole := o.backend.View(gradient).([]float32), make([][]float32, len(arrays))
-		for i, w := range arrays {
-			whole[i] = w.editInPlace()
+	if f := o.formula(len(arrays[0].dims)); f != nil && used == nil {
+		values := [][]float32{o.backend.View(gradient).([]float32)}
+		for _, w := range arrays {
+			values = append(values, w.editInPlace())
 		}
-		parallel.Shares(len(g), valueCost, func(from, to int) {
-			parts := make([][]float32, len(whole))
-			for i, values := range whole {
-				parts[i] = values[from:to]
-			}
-			o.inPlace(rank, scalars, g[from:to], parts)
-		})
+		f.MapOnCores(scalars, values, values[1:])
 		return
 	}
 	inputs := []runtime.Buffer{o.backend.Upload(scalars, len(scalars)), gradient}
@@ -118,9 +86,11 @@ func (o *optimiser) updateWhole(arrays []*weight, gradient runtime.Buffer, used 
 func (o *optimiser) updateRows(arrays []*weight, g *sparse, scalars []float32) {
 	rows, cost := max(1, min(graphBlock/g.dim, 8192)), 0
 	update := func(gradient []float32, blocks [][]float32) { o.onGraph(scalars, gradient, blocks, rows, g.dim) }
-	if o.hasFormula(2) {
-		rows, cost = max(1, 8*formulaBlock/g.dim), valueCost*(g.dim+8) // finding a row costs too
-		update = func(gradient []float32, blocks [][]float32) { o.inPlace(2, scalars, gradient, blocks) }
+	if f := o.formula(2); f != nil {
+		rows, cost = max(1, formulaBlock/g.dim), kernel.CopyCost*g.dim
+		update = func(gradient []float32, blocks [][]float32) {
+			f.Map(scalars, append([][]float32{gradient}, blocks...), blocks)
+		}
 	}
 	tables := make([][]float32, len(arrays))
 	for i, w := range arrays {

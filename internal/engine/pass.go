@@ -11,6 +11,7 @@ import (
 	"github.com/gomlx/compute/shapes"
 	. "github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -124,6 +125,16 @@ func (p *pass) Feed(name string, arrays func(*registry.Batch) []registry.Array) 
 
 func (p *pass) newFeed(name string, compute func(*registry.Batch) *meal) *feed {
 	return &feed{p.view.key + "|" + path.Join(p.scope, name), p.view, compute}
+}
+
+// int8From is the size from which both sides of a matrix are long enough to repay rounding.
+const int8From = 256
+
+func (p *pass) Linear(x, weight, bias *Node) *Node {
+	if x.Rank() != 2 || !p.Direct(x, weight) {
+		return nn.Linear(x, weight, bias)
+	}
+	return nn.LinearOnHost(p, x, weight, bias, p.model.Int8 && slices.Min(weight.Shape().Dimensions) >= int8From)
 }
 
 // Uniform hashes each position with the step's seed, using MurmurHash3's finaliser. Unlike a

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -86,25 +87,37 @@ func (p *program) compiled(g *sized, s *step) *trace {
 	return g.trace
 }
 
-// compile traces the function once for each graph that a step needs. They all have the same parameters.
+// compile traces the function, and then again for each graph that a step needs, with only the parameters that graphs read.
 func (p *program) compile(s *step, extents map[string][]extent) *trace {
-	compile := func(t *trace, outputs []*graph.Node) *graph.Graph {
-		if err := t.graph.Compile(outputs...); err != nil {
-			panic(err)
-		}
-		return t.graph
-	}
 	t := newTrace(p, s, extents)
 	outputs := p.build(t.root())
-	for i, r := range t.rounds {
-		again := newTrace(p, s, extents)
-		p.build(again.root())
-		r.graph = compile(again, again.rounds[i].wanted)
+	t.step, t.read, t.answers = nil, t.parametersRead(outputs), t.answersAmong(outputs)
+	t.planMemory()
+	again := func() (*trace, []*graph.Node) {
+		other := newTrace(p, s, extents)
+		other.read = t.read
+		return other, p.build(other.root())
 	}
-	if t.step, t.answers = nil, t.answersAmong(outputs); t.answers == nil {
-		compile(t, outputs)
+	for i, r := range t.rounds {
+		other, _ := again()
+		r.graph = compiledFor(other.graph, other.rounds[i].wanted)
+	}
+	switch {
+	case t.answers != nil:
+	case slices.Contains(t.read, false):
+		other, outputs := again()
+		t.final = compiledFor(other.graph, outputs)
+	default:
+		t.final = compiledFor(t.graph, outputs)
 	}
 	return t
+}
+
+func compiledFor(g *graph.Graph, outputs []*graph.Node) *graph.Graph {
+	if err := g.Compile(outputs...); err != nil {
+		panic(err)
+	}
+	return g
 }
 
 // runOn runs a step on a graph that fits it. The caller frees the results.
@@ -120,6 +133,9 @@ func (p *program) close() {
 	for _, g := range p.graphs {
 		if g.trace != nil {
 			g.trace.graph.Finalize()
+			if g.trace.final != nil {
+				g.trace.final.Finalize()
+			}
 			for _, r := range g.trace.rounds {
 				r.graph.Finalize()
 			}

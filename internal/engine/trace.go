@@ -40,9 +40,11 @@ type trace struct {
 
 	parameters []parameter
 	numbers    map[*graph.Node]int // of the parameter that a node is
+	read       []bool              // whether each parameter needs a buffer; nil in a first trace, which shows it
 	calls      []call
 	rounds     []*round
-	answers    []int // the parameters that are the results, if calls give them all and the graph is not needed
+	final      *graph.Graph // which gives the results,
+	answers    []int        // unless calls give them all, as these parameters
 	feeds      []*feed
 	fed        map[string][]*graph.Node
 	nodes      map[*weight]*graph.Node
@@ -60,6 +62,7 @@ type parameter struct {
 	upload  func(*step) runtime.Buffer
 	operand func(*step) registry.Operand // if the host has its values anyway
 	round   int                          // in which a call fills it
+	shape   shapes.Shape
 }
 
 // A leaf is a node whose gradient trains a weight.
@@ -92,8 +95,13 @@ func newTrace(p *program, s *step, extents map[string][]extent) *trace {
 
 func (t *trace) root() *pass { return &pass{frame: newFrame(t, ownView)} }
 
-func (t *trace) parameter(p parameter, shape shapes.Shape) *graph.Node {
-	node := graph.Parameter(t.graph, "p"+strconv.Itoa(len(t.parameters)), shape)
+// parameter returns the node of a parameter. If no graph reads it, that only stands in for it.
+func (t *trace) parameter(p parameter, shape shapes.Shape) (node *graph.Node) {
+	if p.shape = shape; t.read == nil || t.read[len(t.parameters)] {
+		node = graph.Parameter(t.graph, "p"+strconv.Itoa(len(t.parameters)), shape)
+	} else {
+		node = graph.Identity(graph.Zeros(t.graph, shape))
+	}
 	t.numbers[node], t.parameters = len(t.parameters), append(t.parameters, p)
 	return node
 }

@@ -20,11 +20,10 @@ type weight struct {
 	dims  []int
 
 	mu      sync.Mutex
-	host    []float32        // nil when only the device has the values
-	device  runtime.Buffer   // nil when only the host has them
-	int8    []runtime.Buffer // what rounded has made
-	derived sync.Map         // what calls have made of the values
-	changed bool             // since the stage began
+	host    []float32      // nil when only the device has the values
+	device  runtime.Buffer // nil when only the host has them
+	derived sync.Map       // what calls have made of the values
+	changed bool           // since the stage began
 }
 
 func (w *weight) onHost() []float32 {
@@ -154,7 +153,7 @@ func (s *store) remove(unwanted func(name string) bool) {
 		if !unwanted(name) {
 			return false
 		}
-		runtime.Free(append(w.int8, w.device)...)
+		runtime.Free(w.device)
 		return true
 	})
 }

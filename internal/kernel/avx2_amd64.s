@@ -3,6 +3,9 @@
 #define TILE ·tileAVX2
 #define POOL ·poolAVX2
 #define EXECUTE ·executeAVX2
+#define WEIGH ·weighAVX2
+#define ADD_SCALED ·addScaledAVX2
+#define INNER ·innerAVX2
 #define BYTES 32
 #define V0 Y0
 #define V1 Y1

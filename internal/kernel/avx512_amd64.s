@@ -3,6 +3,9 @@
 #define TILE ·tileAVX512
 #define POOL ·poolAVX512
 #define EXECUTE ·executeAVX512
+#define WEIGH ·weighAVX512
+#define ADD_SCALED ·addScaledAVX512
+#define INNER ·innerAVX512
 #define BYTES 64
 #define V0 Z0
 #define V1 Z1
@@ -23,3 +26,4 @@
 #define MORE_REGISTERS
 
 #include "vector.h"
+#include "int8.h"

@@ -3,6 +3,7 @@ package kernel
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
@@ -17,14 +18,15 @@ type Formula struct {
 	slots           int32
 	results         []int32
 	constants       map[int32]float32
-	once, each      []step // those that read only scalars, and the others
+	once, each      []step    // those that read only scalars, and the others
+	machines        sync.Pool // for Map
 }
 
 var operations = map[graph.NodeType]int32{
 	graph.NodeTypeAdd: add, graph.NodeTypeSub: subtract, graph.NodeTypeMul: multiply, graph.NodeTypeDiv: divide,
 	graph.NodeTypeNeg: negate, graph.NodeTypeLogistic: sigmoid, graph.NodeTypeTanh: tanh, graph.NodeTypeExp: exp,
 	graph.NodeTypeExpm1: expm1, graph.NodeTypeLog: log, graph.NodeTypeSqrt: root, graph.NodeTypeMax: larger,
-	graph.NodeTypeGreaterThan: exceeds, graph.NodeTypeWhere: choose,
+	graph.NodeTypeGreaterThan: exceeds, graph.NodeTypeWhere: choose, graph.NodeTypeErf: erf,
 }
 
 // Translate returns the formula of a function of some scalars and then some arrays of the given rank. It returns
@@ -35,17 +37,27 @@ func Translate(backend compute.Backend, scalars, arrays, rank int, function func
 	}
 	g := graph.NewGraph(backend, "formula")
 	defer g.Finalize()
-	t := translator{Formula: &Formula{scalars: scalars, arrays: arrays, constants: map[int32]float32{}}, slotOf: map[*graph.Node]int32{}, varies: map[int32]bool{}}
 	x := make([]*graph.Node, scalars+arrays)
 	for i := range x {
-		slot, shape := t.newSlot(), shapes.Make(dtypes.Float32)
-		if t.varies[slot] = i >= scalars; t.varies[slot] {
+		shape := shapes.Make(dtypes.Float32)
+		if i >= scalars {
 			shape.Dimensions = slices.Repeat([]int{2}, rank)
 		}
 		x[i] = graph.Parameter(g, "x"+strconv.Itoa(i), shape)
-		t.slotOf[x[i]] = slot
 	}
-	for _, result := range function(x) {
+	return TranslateNodes(scalars, x, function(x))
+}
+
+// TranslateNodes is Translate for nodes that have been built from x, of which so many are scalars.
+func TranslateNodes(scalars int, x, results []*graph.Node) *Formula {
+	t := translator{
+		Formula: &Formula{scalars: scalars, arrays: len(x) - scalars, constants: map[int32]float32{}},
+		slotOf:  map[*graph.Node]int32{}, varies: map[int32]bool{},
+	}
+	for i, node := range x {
+		t.slotOf[node], t.varies[int32(i)] = t.newSlot(), i >= scalars
+	}
+	for _, result := range results {
 		if t.translate(result) < int32(len(x)) {
 			result = graph.Max(result, result) // a copy, since the machine does not own its inputs
 		}

@@ -29,23 +29,79 @@ func drawn(n int) []float32 {
 
 func TestAffineMatchesPlainLoops(t *testing.T) {
 	onEverySet(t, func(t *testing.T) {
-		for _, size := range [][3]int{{1, 1, 1}, {2, 7, 33}, {3, 5, 64}, {4, 30, 2}, {5, 3, 65}, {6, 9, 130}, {203, 17, 70}} {
+		for _, size := range [][3]int{{1, 1, 1}, {2, 7, 33}, {3, 5, 64}, {4, 30, 2}, {5, 3, 65}, {6, 9, 130}, {203, 17, 70}, {7, 1000, 3}} {
 			n, inner, columns := size[0], size[1], size[2]
 			a, w, bias := drawn(n*inner), drawn(inner*columns), drawn(192)
 			for _, strides := range [][2]int{{columns, 1}, {1, inner}} {
 				m := Pack(w, inner, columns, strides[0], strides[1])
 				c := drawn(n * m.Stride)
-				m.Affine(c, a, bias)
+				m.Affine(c, a, bias, 2)
 				for cell := range n * columns {
 					i, j := cell/columns, cell%columns
 					want := float64(bias[j])
 					for k := range inner {
 						want += float64(a[i*inner+k]) * float64(w[k*strides[0]+j*strides[1]])
 					}
-					if got := c[i*m.Stride+j]; !(math.Abs(float64(got)-want) < 1e-5) {
+					if got := c[i*m.Stride+j]; !(math.Abs(float64(got)-want) < 1e-6*float64(10+inner)) {
 						t.Fatalf("%v with strides %v: [%d, %d] is %v, want %v", size, strides, i, j, got, want)
 					}
 				}
+			}
+		}
+	})
+}
+
+func TestAffineInInt8IsNearlyTheSame(t *testing.T) {
+	const n, inner, columns = 103, 48, 70
+	a, w, bias := drawn(n*inner), drawn(inner*columns), drawn(128)
+	Fill(a[:inner], 2) // a row with no range
+	if !Available || PackInt8(w, inner, columns) == nil {
+		t.Skip("this processor has no products in int8")
+	}
+	exact, rounded := make([]float32, n*128), make([]float32, n*128)
+	Pack(w, inner, columns, columns, 1).Affine(exact, a, bias, 1)
+	PackInt8(w, inner, columns).Affine(rounded, a, bias, 2)
+	for i, want := range exact {
+		if !(math.Abs(float64(rounded[i]-want)) < 0.3) { // the products are about 7
+			t.Fatalf("value %d is %v, want %v", i, rounded[i], want)
+		}
+	}
+}
+
+func TestVectorsMatchPlainLoops(t *testing.T) {
+	onEverySet(t, func(t *testing.T) {
+		for n := 1; n < 70; n++ {
+			a, b, inner := drawn(n+1), drawn(n+2), 0.0
+			sum := slices.Clone(a)
+			AddScaled(sum[:n], b, 0.5)
+			for i := range n {
+				inner, a[i] = inner+float64(sum[i])*float64(b[i]), a[i]+b[i]/2
+			}
+			if got := Inner(sum[:n], b); !slices.Equal(sum, a) || !(math.Abs(float64(got)-inner) < 1e-4) {
+				t.Fatalf("%d values: the sum is %v, want %v; the product is %v, want %v", n, sum, a, got, inner)
+			}
+		}
+	})
+}
+
+func TestAttendMatchesPlainLoops(t *testing.T) {
+	onEverySet(t, func(t *testing.T) {
+		const queries, keys, dim, stride = 70, 11, 8, 20
+		q, k, v, out := drawn(queries*stride), drawn(keys*stride), drawn(keys*stride+1), make([]float32, queries*stride)
+		q[0] = 500 // whose weights would overflow
+		Attend(out, q, k, v, queries, keys, dim, stride)
+		for cell := range queries * dim {
+			i, column, scores := cell/dim, cell%dim, make([]float64, keys)
+			for j := range keys * dim {
+				scores[j/dim] += float64(q[i*stride+j%dim]) * float64(k[j/dim*stride+j%dim]) / math.Sqrt(dim)
+			}
+			mixed, total := 0.0, 0.0
+			for j, score := range scores {
+				weight := math.Exp(score - slices.Max(scores))
+				mixed, total = mixed+weight*float64(v[j*stride+column]), total+weight
+			}
+			if got := out[i*stride+column]; !(math.Abs(float64(got)-mixed/total) < 1e-5) {
+				t.Fatalf("[%d, %d] is %v, want %v", i, column, got, mixed/total)
 			}
 		}
 	})
@@ -85,6 +141,7 @@ func TestFormulasMatchFloat64(t *testing.T) {
 		"sigmoid": {func(_, x *Node) *Node { return Sigmoid(x) }, func(_, x float64) float64 { return sigma(x) }},
 		"log":     {func(_, x *Node) *Node { return Log(x) }, func(_, x float64) float64 { return math.Log(x) }},
 		"itself":  {func(_, x *Node) *Node { return x }, func(_, x float64) float64 { return x }},
+		"erf":     {func(_, x *Node) *Node { return AddScalar(Erf(x), 2) }, func(_, x float64) float64 { return math.Erf(x) + 2 }},
 		"root":    {func(_, x *Node) *Node { return Sqrt(Neg(x)) }, func(_, x float64) float64 { return math.Sqrt(-x) }},
 		"choice": {
 			func(s, x *Node) *Node { return Where(IsPositive(x), Max(x, s), Sub(x, OnePlus(s))) },
@@ -133,7 +190,7 @@ func BenchmarkAffine(b *testing.B) {
 			n, m := size[0], Pack(drawn(size[1]*size[2]), size[1], size[2], size[2], 1)
 			a, c, bias := drawn(n*m.Rows), make([]float32, n*m.Stride), drawn(m.Stride)
 			for b.Loop() {
-				m.Affine(c, a, bias)
+				m.Affine(c, a, bias, 1)
 			}
 			b.ReportMetric(float64(2*n*size[1]*size[2]*b.N)/float64(b.Elapsed()), "GFLOP/s")
 		})

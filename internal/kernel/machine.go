@@ -1,9 +1,15 @@
 package kernel
 
+import (
+	"slices"
+
+	"github.com/sentizoo/sentizoo/internal/parallel"
+)
+
 // widest is the most values that a vector has.
 const widest = 16
 
-// The operations of vector.h. A condition has all its bits set, or none.
+// The operations of elementwise.h. A condition has all its bits set, or none.
 const (
 	add = iota
 	subtract
@@ -16,6 +22,7 @@ const (
 	expm1
 	log
 	root
+	erf
 	larger
 	exceeds
 	choose
@@ -85,12 +92,37 @@ func (m *Machine) execute(steps []step, n int) {
 	}
 }
 
-// Fill sets every value.
-func Fill(values []float32, value float32) {
-	if len(values) > 0 {
-		values[0] = value
+// mapBlock is the size of Map's blocks.
+const mapBlock = 1 << 10
+
+// Map runs the formula on arrays as long as the first. A result may take the place of an array. It is safe for concurrent use.
+func (f *Formula) Map(scalars []float32, arrays, results [][]float32) {
+	m, ok := f.machines.Get().(*Machine)
+	if !ok {
+		m = f.Machine(mapBlock)
 	}
-	for done := 1; done < len(values); done *= 2 {
-		copy(values[done:], values[:done])
+	defer f.machines.Put(m)
+	defer clear(m.In)
+	m.Set(scalars...)
+	for from := 0; from < len(arrays[0]); from += mapBlock {
+		to := min(from+mapBlock, len(arrays[0]))
+		for i, values := range arrays {
+			m.In[i] = values[from:to]
+		}
+		m.Run()
+		for i, values := range results {
+			copy(values[from:to], m.Out[i])
+		}
 	}
+}
+
+// MapOnCores is Map on as many cores as that is worth.
+func (f *Formula) MapOnCores(scalars []float32, arrays, results [][]float32) {
+	parallel.Shares(len(arrays[0]), CopyCost, func(from, to int) {
+		parts := slices.Concat(arrays, results)
+		for i, values := range parts {
+			parts[i] = values[from:to]
+		}
+		f.Map(scalars, parts[:len(arrays)], parts[len(arrays):])
+	})
 }

@@ -1,12 +1,18 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sentizoo/sentizoo/internal/parallel"
+)
 
 // A Matrix is kept in panels of a few columns each, in the order that products read it.
 type Matrix struct {
 	Rows   int
 	Stride int // its columns, and those of zeros that fill the last panel
-	panels []float32
+
+	panels  []float32
+	rounded *rounded // in place of the panels
 }
 
 // PanelWidth is the number of columns in a panel.
@@ -14,26 +20,32 @@ func PanelWidth() int { return best.columns }
 
 // Pack copies the matrix that has values[i·rowStride + j·columnStride] in row i and column j.
 func Pack(values []float32, rows, columns, rowStride, columnStride int) *Matrix {
-	width := best.columns
-	m := &Matrix{Rows: rows, Stride: roundUp(columns, width)}
+	m := &Matrix{Rows: rows, Stride: roundUp(columns, best.columns)}
 	m.panels = make([]float32, rows*m.Stride)
-	for first := 0; first < columns; first += width {
-		for i := range rows {
-			to, from := m.panels[first*rows+i*width:][:min(width, columns-first)], values[i*rowStride+first*columnStride:]
-			if columnStride == 1 {
-				copy(to, from)
-				continue
-			}
-			for j := range to {
-				to[j] = from[j*columnStride]
-			}
+	parallel.Shares(m.Stride/best.columns, rows*best.columns*CopyCost, func(from, to int) {
+		for first := from * best.columns; first < to*best.columns; first += best.columns {
+			copyMatrix(m.panels[first*rows:], best.columns, values[first*columnStride:], rows, min(best.columns, columns-first), rowStride, columnStride)
 		}
-	}
+	})
 	return m
 }
 
-// rowsAtOnce is how many rows meet each panel in turn, while they are in the cache.
-const rowsAtOnce = 96
+// CopyCost is about how many multiplications in a product take as long as a value's way through memory.
+const CopyCost = 64
+
+// copyMatrix copies a matrix with any strides to one whose rows are contiguous.
+func copyMatrix(to []float32, toStride int, from []float32, rows, columns, rowStride, columnStride int) {
+	for i := range rows {
+		row, source := to[i*toStride:][:columns], from[i*rowStride:]
+		if columnStride == 1 {
+			copy(row, source)
+			continue
+		}
+		for j := range row {
+			row[j] = source[j*columnStride]
+		}
+	}
+}
 
 // MulAdd sets row i of c to that of a·m plus addends[i], which may be that very row. a is [len(addends), m.Rows], and
 // the other rows are m.Stride long. A row's result does not depend on the rows around it.
@@ -42,31 +54,45 @@ func (m *Matrix) MulAdd(c, a []float32, addends [][]float32) {
 	if len(c) < n*m.Stride || len(a) < n*m.Rows || slices.ContainsFunc(addends, func(row []float32) bool { return len(row) < m.Stride }) {
 		panic("kernel: MulAdd is out of range")
 	}
-	for column := 0; column < m.Stride; column += best.columns {
-		for i := 0; i < n; i += best.rows {
-			best.tile(&c[i*m.Stride+column], m.Stride, &a[i*m.Rows], m.Rows, &m.panels[column*m.Rows], m.Rows, min(best.rows, n-i), &addends[i], column)
+	m.mulAdd(c, a, addends, span{0, m.Rows}, span{0, m.Stride})
+}
+
+type span struct{ from, to int }
+
+// mulAdd is MulAdd with a part of the matrix.
+func (m *Matrix) mulAdd(c, a []float32, addends [][]float32, rows, columns span) {
+	for j := columns.from; j < columns.to; j += best.columns {
+		panel := &m.panels[j*m.Rows+rows.from*best.columns]
+		for i := 0; i < len(addends); i += best.rows {
+			best.tile(&c[i*m.Stride+j], m.Stride, &a[i*m.Rows+rows.from], m.Rows, 1, panel, rows.to-rows.from, min(best.rows, len(addends)-i), &addends[i], j)
 		}
 	}
 }
 
-// Affine is MulAdd of any number of rows, with one addend for all.
-func (m *Matrix) Affine(c, a, bias []float32) {
-	n := len(a) / m.Rows
-	addends := slices.Repeat([][]float32{bias}, min(n, rowsAtOnce))
-	for from := 0; from < n; from += rowsAtOnce {
-		m.MulAdd(c[from*m.Stride:], a[from*m.Rows:], addends[:min(rowsAtOnce, n-from)])
-	}
-}
+// A block of a, of at most this size, stays in the cache while it meets each panel in turn.
+const blockRows, blockColumns = 96, 768
 
-// MaxOfSums raises top, which is as wide as a panel, to Σₖ products[k][index[t+k]] wherever a run of that many taps
-// fits in the index. products is [taps][rows][len(top)].
-func MaxOfSums(top, products []float32, taps int, index []int32) {
-	stride, highest := len(products)/taps, uint32(0)
-	for _, row := range index {
-		highest = max(highest, uint32(row))
+// Affine is MulAdd of any number of rows, with one addend for all, on so many cores.
+func (m *Matrix) Affine(c, a, bias []float32, cores int) {
+	n, bias := len(a)/m.Rows, bias[:m.Stride]
+	blocks, panels, splits := (n+blockRows-1)/blockRows, m.Stride/best.columns, 1
+	if blocks < 4*cores { // too few to share out evenly
+		splits = min(cores, panels)
 	}
-	if len(top) != best.columns || (int(highest)+1)*len(top) > stride || len(index) < taps {
-		panic("kernel: MaxOfSums is out of range")
-	}
-	best.pool(&top[0], &products[0], stride, &index[0], len(index)-taps+1, taps)
+	parallel.For(blocks*splits, cores, func(job int) {
+		from, split := job/splits*blockRows, job%splits
+		rows, columns := min(blockRows, n-from), span{split * panels / splits * best.columns, (split + 1) * panels / splits * best.columns}
+		c, a := c[from*m.Stride:][:rows*m.Stride], a[from*m.Rows:][:rows*m.Rows]
+		if m.rounded != nil {
+			m.affineInt8(c, a, bias, columns)
+			return
+		}
+		addends := slices.Repeat([][]float32{bias}, rows)
+		for k := 0; k < m.Rows; k += blockColumns {
+			m.mulAdd(c, a, addends, span{k, min(k+blockColumns, m.Rows)}, columns)
+			for i := range addends {
+				addends[i] = c[i*m.Stride:]
+			}
+		}
+	})
 }

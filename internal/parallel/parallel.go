@@ -15,7 +15,7 @@ func Ranges(n int, do func(from, to int)) {
 
 // Worth returns how many cores a job of so many multiplications gains by, since waking one takes microseconds.
 func Worth(multiplications int) int {
-	if cores := multiplications >> 21; cores > 1 {
+	if cores := multiplications >> 22; cores > 1 {
 		return min(cores, runtime.GOMAXPROCS(0))
 	}
 	return 1

@@ -30,9 +30,6 @@ type Backend struct {
 	compute.Backend
 }
 
-// Vectorised reports whether this is the pure-Go backend with its vector code, which has int8 kernels.
-func (b *Backend) Vectorised() bool { return b.Name == Go && GoHasSIMD }
-
 // Kernels reports whether package kernel can work on the backend's buffers.
 func (b *Backend) Kernels() bool { return kernel.Available && !b.GPU }
 
