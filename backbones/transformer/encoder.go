@@ -61,7 +61,7 @@ func (e *Encoder) Validate() error {
 func (e *Encoder) Forms() (reads, gives registry.Form) { return registry.States, registry.States }
 
 // Batching keeps attention narrow, and a batch's activations in the cache.
-func (e *Encoder) Batching() registry.Batching { return registry.Batching{Tokens: 2048, Sorted: true} }
+func (e *Encoder) Batching() registry.Batching { return registry.Batching{Tokens: 1024, Sorted: true} }
 
 // Forward runs the stack. For the pooled value, the last block computes only the first position.
 func (e *Encoder) Forward(p registry.Pass, x registry.Value) registry.Value {

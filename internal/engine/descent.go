@@ -83,21 +83,22 @@ func (r *run) descend(ctx context.Context, name string) error {
 	return nil
 }
 
+// perEpoch is the number of updates in an epoch.
+func (d *descent) perEpoch() int { return ceilDiv(d.dealers[d.stage.Data].batches, d.stage.Accumulate) }
+
 func (d *descent) loop(ctx context.Context) error {
-	batches := d.dealers[d.stage.Data].batches
-	perEpoch := ceilDiv(batches, d.stage.Accumulate)
+	perEpoch := d.perEpoch()
 	steps := perEpoch * d.stage.Epochs
 	d.notef("stage %s: %d epochs of %d steps on backend %s", d.Record.Name, d.stage.Epochs, perEpoch, d.Record.Backend)
 	meter := newMeter(d.Notes, d.Record.Name, d.Step, steps)
 	defer meter.clear()
 	saved := time.Now()
 	for epoch := len(d.Record.Epochs); epoch < d.stage.Epochs && !d.outOfPatience(); epoch++ {
-		for d.Step < (epoch+1)*perEpoch {
-			if ctx.Err() != nil {
-				return d.interrupt(ctx.Err())
+		for batches, err := range d.prefetched(epoch) {
+			if err = cmp.Or(ctx.Err(), err); err != nil {
+				return d.interrupt(err)
 			}
-			first := (d.Step - epoch*perEpoch) * d.stage.Accumulate
-			texts, err := d.takeStep(epoch*batches+first, min(d.stage.Accumulate, batches-first), steps)
+			texts, err := d.takeStep(batches, steps)
 			if err != nil {
 				return d.interrupt(err)
 			}
@@ -125,16 +126,11 @@ func (d *descent) interrupt(cause error) error {
 	return cause
 }
 
-// takeStep makes one update from n batches, and returns how many texts they held.
-func (d *descent) takeStep(first, n, steps int) (texts int, err error) {
-	batches := make([]*registry.Batch, n)
-	for i := range batches {
-		batches[i] = d.dealers[d.stage.Data].deal(first + i)
-		texts += batches[i].Size
-	}
+// takeStep makes one update from some batches, and returns how many texts they held.
+func (d *descent) takeStep(batches []dealt, steps int) (texts int, err error) {
 	loss, total := 0.0, newGradient()
-	for i, b := range batches {
-		loss += d.addGradient(total, b, first+i, float64(b.Size)/float64(texts), float32(d.Step)/float32(steps))
+	for _, b := range batches {
+		loss, texts = loss+d.addGradient(total, b), texts+b.texts
 	}
 	d.updater.densify(total, d.stage.Optimizer.Impl.Lazy())
 	norm := math.Sqrt(d.updater.dot(total, total))
@@ -147,16 +143,10 @@ func (d *descent) takeStep(first, n, steps int) (texts int, err error) {
 	return texts, nil
 }
 
-// addGradient adds the gradient of a batch, which is the given part of a step, and returns its loss.
-func (d *descent) addGradient(total gradient, b *registry.Batch, number int, part float64, progress float32) (loss float64) {
-	combiner := d.stage.Combine.Impl
+// addGradient adds the gradient of a batch, and returns its share of the loss.
+func (d *descent) addGradient(total gradient, b dealt) (loss float64) {
 	var gradients []gradient
-	for _, task := range combiner.Tasks(b, d.stage.Terms()) {
-		s := d.stepOn(b, number)
-		if task.Rows != nil {
-			s.batch = b.Select(task.Rows)
-		}
-		s.progress, s.shares = progress, sharesOf(d.stage, task, part*float64(s.batch.Size)/float64(b.Size))
+	for _, s := range b.tasks {
 		taskLoss, g := d.gradients.differentiate(s)
 		loss, gradients = loss+taskLoss, append(gradients, g)
 	}
@@ -170,7 +160,7 @@ func (d *descent) addGradient(total gradient, b *registry.Batch, number int, par
 				dots[j][i] = dots[i][j]
 			}
 		}
-		shares = combiner.Mix(dots, random(d.model.Config.Seed, "mix", number))
+		shares = d.stage.Combine.Impl.Mix(dots, random(d.model.Config.Seed, "mix", b.number))
 	}
 	for i, g := range gradients {
 		d.updater.add(total, g, shares[i])

@@ -48,14 +48,26 @@ type feed struct {
 // A meal is what a feed gave for one batch.
 type meal struct {
 	arrays []registry.Array
-	bags   []registry.Bag // for a look-up, the table's rows that make up each row of the array
+
+	// These are for a look-up in a table on the host.
+	finish func() registry.Array // makes the array from the table as it is by then
+	usage  usage                 // if the table is being trained
 }
 
-func (s *step) meal(f *feed) *meal {
+// prepared returns a feed's meal as far as it does not depend on the weights.
+func (s *step) prepared(f *feed) *meal {
 	if s.meals[f.key] == nil {
 		s.meals[f.key] = f.compute(s.view(f.view))
 	}
 	return s.meals[f.key]
+}
+
+func (s *step) meal(f *feed) *meal {
+	m := s.prepared(f)
+	if m.finish != nil && m.arrays == nil {
+		m.arrays = []registry.Array{m.finish()}
+	}
+	return m
 }
 
 // widthOf is the number of values in a row of an array.

@@ -23,11 +23,15 @@ func newGradient() gradient {
 	return gradient{map[string]runtime.Buffer{}, map[string]*sparse{}, map[string][]int32{}, map[string]float64{}}
 }
 
-func (g gradient) table(name string, dim int) *sparse {
-	if g.tables[name] == nil {
-		g.tables[name] = &sparse{dim: dim}
+// addRows adds scale·rows to the gradient of a table, and uses them up.
+func (g gradient) addRows(name string, rows *sparse, scale float32) {
+	if g.tables[name] == nil && scale == 1 {
+		g.tables[name] = rows
+		return
+	} else if g.tables[name] == nil {
+		g.tables[name] = &sparse{dim: rows.dim}
 	}
-	return g.tables[name]
+	g.tables[name].add(rows, scale)
 }
 
 func (g gradient) free() { runtime.Free(slices.Collect(maps.Values(g.dense))...) }
@@ -85,11 +89,7 @@ func (a *algebra) add(sum, g gradient, scale float64) {
 		}
 	}
 	for name, rows := range g.tables {
-		if sum.tables[name] == nil && scale == 1 {
-			sum.tables[name] = rows
-			continue
-		}
-		sum.table(name, rows.dim).addBags(singletons(rows.IDs), rows.values, float32(scale))
+		sum.addRows(name, rows, float32(scale))
 	}
 }
 

@@ -82,7 +82,11 @@ func (p *pass) lookUp(table registry.Table, array func([]float32, int, ...int) r
 	w, l := p.find(table.Name, table.Init, table.Rows, table.Dim)
 	f := p.newFeed(fmt.Sprint(table.Name, "|", p.averaged), func(b *registry.Batch) *meal {
 		bags := bags(b)
-		return &meal{[]registry.Array{array(sumBags(w.onHost(), table.Dim, bags), 0, table.Dim)}, bags}
+		m := &meal{finish: func() registry.Array { return array(sumBags(w.onHost(), table.Dim, bags), 0, table.Dim) }}
+		if l != nil {
+			m.usage = usageOf(bags)
+		}
+		return m
 	})
 	nodes, first := p.feed(f)
 	if first && l != nil {

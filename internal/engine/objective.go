@@ -84,7 +84,7 @@ func (p *program) differentiate(s *step) (loss float64, g gradient) {
 			}
 			continue
 		}
-		g.table(l.name, l.node.Shape().Dim(1)).addBags(s.meal(l.feed).bags, backend.Download(outputs[1+i]), 1)
+		g.addRows(l.name, s.meal(l.feed).usage.gradient(backend.Download(outputs[1+i]), l.node.Shape().Dim(1)), 1)
 		runtime.Free(outputs[1+i])
 	}
 	defer runtime.Free(outputs[0])

@@ -72,35 +72,57 @@ type sparse struct {
 
 func (s *sparse) at(slot int) []float32 { return s.values[slot*s.dim:][:s.dim] }
 
-// addBags hands the gradient of each bag's sum, times a scale, on to the rows in the bag.
-func (s *sparse) addBags(bags []registry.Bag, gradients []float32, scale float32) {
-	entries := 0
+// add adds scale·other.
+func (s *sparse) add(other *sparse, scale float32) {
+	s.Grow(len(other.IDs))
+	for from, id := range other.IDs {
+		to := s.Add(id)
+		s.values = append(s.values, make([]float32, len(s.IDs)*s.dim-len(s.values))...)
+		nn.AddScaled(s.at(to), other.at(from), scale)
+	}
+}
+
+// A usage says which rows of a table some bags hold.
+type usage struct {
+	bags  []registry.Bag
+	rows  distinct.Set
+	slots []int32 // the number among those rows of each id in each bag
+}
+
+func usageOf(bags []registry.Bag) usage {
+	u, entries := usage{bags: bags}, 0
 	for _, bag := range bags {
 		entries += len(bag.IDs)
 	}
-	slots := make([]int32, 0, entries)
-	s.Grow(entries)
+	u.slots = make([]int32, 0, entries)
+	u.rows.Grow(entries)
 	for _, bag := range bags {
 		for _, id := range bag.IDs {
-			slots = append(slots, int32(s.Add(id)))
+			u.slots = append(u.slots, int32(u.rows.Add(id)))
 		}
 	}
-	s.values = append(s.values, make([]float32, len(s.IDs)*s.dim-len(s.values))...)
-	for i, bag := range bags {
+	return u
+}
+
+// gradient hands that of each bag's sum on to the rows in the bag.
+func (u usage) gradient(gradients []float32, dim int) *sparse {
+	s, slots := &sparse{u.rows, dim, make([]float32, len(u.rows.IDs)*dim)}, u.slots
+	for i, bag := range u.bags {
 		row, weights := gradients[i*s.dim:][:s.dim], bag.Weights[:len(bag.IDs)]
 		if s.dim > narrow {
 			for j, weight := range weights {
-				nn.AddScaled(s.at(int(slots[j])), row, weight*scale)
+				nn.AddScaled(s.at(int(slots[j])), row, weight)
 			}
 		} else {
 			for column, g := range row {
 				for j, weight := range weights {
-					s.values[int(slots[j])*s.dim+column] += weight * scale * g
+					s.values[int(slots[j])*s.dim+column] += weight * g
 				}
 			}
 		}
 		slots = slots[len(weights):]
 	}
+	return s
 }
 
 func (s *sparse) dot(other *sparse) float64 {

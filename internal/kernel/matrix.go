@@ -18,7 +18,7 @@ type Matrix struct {
 // PanelWidth is the number of columns in a panel.
 func PanelWidth() int { return best.columns }
 
-// Pack copies the matrix that has values[i·rowStride + j·columnStride] in row i and column j.
+// Pack copies the matrix that has values[i·rowStride + j·columnStride] in row i and column j. One of the strides is 1.
 func Pack(values []float32, rows, columns, rowStride, columnStride int) *Matrix {
 	m := &Matrix{Rows: rows, Stride: roundUp(columns, best.columns)}
 	m.panels = make([]float32, rows*m.Stride)
@@ -33,16 +33,17 @@ func Pack(values []float32, rows, columns, rowStride, columnStride int) *Matrix 
 // CopyCost is about how many multiplications in a product take as long as a value's way through memory.
 const CopyCost = 64
 
-// copyMatrix copies a matrix with any strides to one whose rows are contiguous.
+// copyMatrix copies a matrix, one of whose strides is 1, to one whose rows are contiguous.
 func copyMatrix(to []float32, toStride int, from []float32, rows, columns, rowStride, columnStride int) {
-	for i := range rows {
-		row, source := to[i*toStride:][:columns], from[i*rowStride:]
-		if columnStride == 1 {
-			copy(row, source)
-			continue
+	if columnStride == 1 {
+		for i := range rows {
+			copy(to[i*toStride:][:columns], from[i*rowStride:])
 		}
-		for j := range row {
-			row[j] = source[j*columnStride]
+		return
+	}
+	for j := range columns {
+		for i, v := range from[j*columnStride:][:rows] {
+			to[i*toStride+j] = v
 		}
 	}
 }
