@@ -7,8 +7,8 @@ import (
 	"github.com/sentizoo/sentizoo/internal/runtime"
 )
 
-// On a GPU, compiling a graph takes as long as thousands of steps, and padding costs little. So graphs
-// are sized for the largest batches of a sample, and compiled side by side before they are needed.
+// On a GPU, compiling a graph takes as long as thousands of steps, and padding costs little. For a small model, it is
+// much the same with XLA on a CPU. So graphs are sized for the largest batches of a sample, and compiled side by side before they are needed.
 
 // sampled is how many batches are looked at.
 const sampled = 48
@@ -54,16 +54,20 @@ func (d *descent) packWeights() {
 	d.gradients.surveyed(s)
 }
 
-// compileAhead starts on the graphs of the stage's steps and of its validation.
+// compileAhead starts on the graphs of the stage's steps, where that pays, and on a GPU on those of its validation.
 func (d *descent) compileAhead() {
-	dealer := d.dealers[d.stage.Data]
+	dealer, backend := d.dealers[d.stage.Data], d.model.weights.backend
+	small := d.gradients.surveyed(d.stepOn(dealer.deal(0), 0)).multiplied() < smallModel
+	if !backend.GPU && (backend.Name == runtime.Go || !small || d.stage.Order == "grouped") {
+		return
+	}
 	numbers, tokens := count(dealer.batches), make([]int, dealer.batches)
 	for i := range numbers {
 		tokens[i] = sum(lengths(dealer.deal(i)))
 	}
 	slices.SortStableFunc(numbers, func(a, b int) int { return tokens[a] - tokens[b] })
 	d.gradients.compileAhead(len(numbers), func(i int) *step { return d.stepOn(dealer.deal(numbers[i]), numbers[i]) })
-	if b, classifier := dealer.role.validation, judge(d.model.Config, d.stage); b.Size > 0 && classifier != "" {
+	if b, classifier := dealer.role.validation, judge(d.model.Config, d.stage); backend.GPU && b.Size > 0 && classifier != "" {
 		d.model.arrange(d.stage, b, classifier)
 	}
 }

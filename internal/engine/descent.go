@@ -64,9 +64,8 @@ func (r *run) descend(ctx context.Context, name string) error {
 		if r.model.weights.backend.GPU {
 			d.packWeights()
 		}
-		if d.resume(); r.model.weights.backend.GPU {
-			d.compileAhead()
-		}
+		d.resume()
+		d.compileAhead()
 		if err := d.loop(ctx); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/registry"
 )
@@ -98,26 +99,25 @@ func (p *program) compile(s *step, extents map[string][]extent) *trace {
 		other.read = t.read
 		return other, p.build(other.root())
 	}
+	var wanted [][]*graph.Node // of each graph
 	for i, r := range t.rounds {
 		other, _ := again()
-		r.graph = compiledFor(other.graph, other.rounds[i].wanted)
+		r.graph, wanted = other.graph, append(wanted, other.rounds[i].wanted)
 	}
-	switch {
-	case t.answers != nil:
-	case slices.Contains(t.read, false):
-		other, outputs := again()
-		t.final = compiledFor(other.graph, outputs)
-	default:
-		t.final = compiledFor(t.graph, outputs)
+	if t.answers == nil {
+		if t.final = t.graph; slices.Contains(t.read, false) {
+			var other *trace
+			other, outputs = again()
+			t.final = other.graph
+		}
+		wanted = append(wanted, outputs)
 	}
+	parallel.For(len(wanted), 0, func(i int) {
+		if err := wanted[i][0].Graph().Compile(wanted[i]...); err != nil {
+			panic(err)
+		}
+	})
 	return t
-}
-
-func compiledFor(g *graph.Graph, outputs []*graph.Node) *graph.Graph {
-	if err := g.Compile(outputs...); err != nil {
-		panic(err)
-	}
-	return g
 }
 
 // runOn runs a step on a graph that fits it. The caller frees the results.

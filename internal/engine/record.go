@@ -122,9 +122,5 @@ func (m *Model) multiplied() int {
 	if len(m.Classes()) > 0 {
 		refs = config.Names(m.calibrations())
 	}
-	total := 0
-	for w := range m.reader(nil, refs...).surveyed(newStep(b)).nodes {
-		total += runtime.Shape(nil, w.dims...).Size()
-	}
-	return total
+	return m.reader(nil, refs...).surveyed(newStep(b)).multiplied()
 }

@@ -141,6 +141,14 @@ func (t *trace) setting(name string, size int, values func(*step) any) *graph.No
 	return t.fed[name][0]
 }
 
+// multiplied counts the values of the weights that are read whole.
+func (t *trace) multiplied() (total int) {
+	for _, node := range t.nodes {
+		total += node.Shape().Size()
+	}
+	return total
+}
+
 // keepLeavesOf drops the leaves that a loss does not depend on, so that they are left alone.
 func (t *trace) keepLeavesOf(loss *graph.Node) {
 	reached := ancestors([]*graph.Node{loss}, func(node *graph.Node) bool { return !node.StopGradient() })
