@@ -3,6 +3,7 @@ package backbones
 
 import (
 	"errors"
+	"slices"
 
 	. "github.com/gomlx/gomlx/core/graph"
 
@@ -50,7 +51,13 @@ func (e *Embedding) Forms() (reads, gives registry.Form) { return registry.IDs, 
 // Forward looks up each distinct token once, so that later layers can project it once.
 func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 	table := registry.Table{Name: "table", Init: registry.Normal(e.Deviation), Rows: p.Encoder(x.Input).Size(), Dim: e.Dim}
-	return x.WithRows(func() (rows, index *Node) {
+	kept := func(rows *Node) *Node {
+		if e.Frozen {
+			return StopGradient(rows)
+		}
+		return rows
+	}
+	x = x.WithRows(func() (rows, index *Node) {
 		rows = p.Rows(table, func(b *registry.Batch) []int32 {
 			ids, _ := numbered(b.IDs(x.Input))
 			return ids
@@ -59,10 +66,19 @@ func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 			_, index := numbered(b.IDs(x.Input))
 			return []registry.Array{registry.PerToken(index, -1)}
 		})[0]
-		if e.Frozen {
-			rows = StopGradient(rows)
-		}
-		return nn.Dropout(p, "rows", rows, e.Dropout), index // [distinct, dim], [tokens]
+		return nn.Dropout(p, "rows", kept(rows), e.Dropout), index // [distinct, dim], [tokens]
+	})
+	if e.Dropout > 0 && p.Training() || !p.Callable() {
+		return x
+	}
+	return x.WithPooled(func() *Node { // on a CPU, the mean is a bag
+		return kept(p.Sum(table, func(b *registry.Batch) []registry.Bag {
+			bags := make([]registry.Bag, b.Size)
+			for i, t := range b.Tokens[x.Input] {
+				bags[i] = registry.Bag{IDs: t.IDs, Weights: slices.Repeat([]float32{1 / float32(len(t.IDs))}, len(t.IDs))}
+			}
+			return bags
+		}))
 	})
 }
 

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	. "github.com/gomlx/gomlx/core/graph"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/sentizoo/sentizoo/internal/distinct"
-	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/registry"
 )
 
@@ -78,51 +76,4 @@ func (f *Features) training(h registry.Host) []registry.Bag {
 func (f *Features) project(p registry.Pass, x registry.Value, name string, dim int) *Node {
 	table, bags := registry.Table{Name: name, Init: registry.Fill(0), Rows: len(f.Kept) + 1, Dim: dim}, f.bags(p.Encoder(x.Input))
 	return StopGradient(p.Sum(table, func(b *registry.Batch) []registry.Bag { return bags(b.Tokens[x.Input]) }))
-}
-
-// scatter is XᵀX, where X has a row for each bag. It sorts the bags, and counts one row of the upper half at a time
-// from some thousand of them, so that both are in the cache.
-func scatter(bags []registry.Bag, features int) *mat.SymDense {
-	values := make([]float64, features*features)
-	parallel.For(len(bags), 0, func(i int) { slices.Sort(bags[i].IDs) })
-	tails := make([][][]int32, features) // for each feature, the bags that hold it, from there on
-	for some := range slices.Chunk(bags, 4096) {
-		for _, bag := range some {
-			for j, feature := range bag.IDs {
-				tails[feature] = append(tails[feature], bag.IDs[j:])
-			}
-		}
-		parallel.For(features, 0, func(i int) {
-			row := values[i*features:][:features]
-			for _, tail := range tails[i] {
-				for _, j := range tail {
-					row[j]++
-				}
-			}
-			tails[i] = tails[i][:0]
-		})
-	}
-	return mat.NewSymDense(features, values)
-}
-
-// ridge returns (q + λI)⁻¹p, and changes q.
-func ridge(q *mat.SymDense, p mat.Matrix, lambda float64) (*mat.Dense, error) {
-	for i := range q.SymmetricDim() {
-		q.SetSym(i, i, q.At(i, i)+lambda)
-	}
-	var factors mat.Cholesky
-	if !factors.Factorize(q) {
-		return nil, errors.New("the features are too much alike; raise ridge")
-	}
-	solution := &mat.Dense{}
-	return solution, factors.SolveTo(solution, p)
-}
-
-func tensorOf(m mat.Matrix) registry.Tensor {
-	rows, columns := m.Dims()
-	t := registry.Tensor{Dims: []int{rows, columns}, Values: make([]float32, rows*columns)}
-	for i := range t.Values {
-		t.Values[i] = float32(m.At(i/columns, i%columns))
-	}
-	return t
 }

@@ -37,7 +37,7 @@ func (m *MSDA) Forward(p registry.Pass, x registry.Value) registry.Value {
 	layers := []*Node{Tanh(m.project(p, x, "layer_0", d))}
 	for i := 1; i < m.Layers; i++ {
 		below := Pad(layers[i-1], ScalarOne(p.Graph(), layers[0].DType()), compute.PadAxis{}, compute.PadAxis{End: 1})
-		layers = append(layers, Tanh(MatMul(below, p.Weight(fmt.Sprint("layer_", i), registry.Fill(0), d+1, d))))
+		layers = append(layers, Tanh(p.Linear(below, p.Weight(fmt.Sprint("layer_", i), registry.Fill(0), d+1, d), nil)))
 	}
 	return registry.Vector(StopGradient(Concatenate(layers, -1)))
 }
@@ -66,7 +66,7 @@ func (m *MSDA) Prepare(ctx context.Context, h registry.Host) error {
 		}
 		y := mat.NewDense(len(bags), d, nil)
 		if layer > 0 {
-			y.Mul(x, w)
+			multiply(y, x, w)
 		} else { // where the input is sparse
 			for i, bag := range bags {
 				for _, feature := range bag.IDs {
@@ -80,7 +80,7 @@ func (m *MSDA) Prepare(ctx context.Context, h registry.Host) error {
 			}
 			return math.Tanh(y.At(i, j))
 		}, x)
-		mat.NewDense(d+1, d+1, s.RawSymmetric().Data).Mul(x.T(), x) // SymOuterK would use one core
+		multiply(mat.NewDense(d+1, d+1, s.RawSymmetric().Data), x.T(), x)
 	}
 }
 

@@ -80,7 +80,7 @@ func (p *pass) Sum(table registry.Table, bags func(*registry.Batch) []registry.B
 
 func (p *pass) lookUp(table registry.Table, array func([]float32, int, ...int) registry.Array, bags func(*registry.Batch) []registry.Bag) *graph.Node {
 	w, l := p.find(table.Name, table.Init, table.Rows, table.Dim)
-	f := p.newFeed(fmt.Sprint(table.Name, "|", p.averaged), func(b *registry.Batch) *meal {
+	f := p.newFeed(fmt.Sprint(table.Name, "|", p.averaged, "|", array([]float32{}, 0).Tokens), func(b *registry.Batch) *meal {
 		bags := bags(b)
 		m := &meal{finish: func() registry.Array { return array(sumBags(w.onHost(), table.Dim, bags), 0, table.Dim) }}
 		if l != nil {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/sentizoo/sentizoo/internal/config"
+	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/internal/safetensors"
 	"github.com/sentizoo/sentizoo/registry"
@@ -73,25 +74,21 @@ func (m *Model) Backend() string {
 
 // Sizes of a model, in weights that are multiplied as opposed to looked up.
 const (
-	tinyModel  = 5e5  // its products are too small for XLA to gain on
-	smallModel = 5e6  // from here they are so large that every backend on a CPU runs them at its peak
+	tinyModel  = 5e5 // its products are too small for XLA to gain on
+	smallModel = 5e6
 	smallJob   = 2e10 // those weights times the tokens of the first call: the pure-Go backend is done before XLA has compiled
 )
 
 // start opens the backend, once. Unless one was asked for, that is the pure-Go one wherever XLA would
-// not win back the time that it takes to compile.
+// not win back the time that it takes to compile. With vector code, only a GPU does.
 func (m *Model) start(tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.weights.backend != nil {
 		return
 	}
-	size, name := float64(m.Record.Multiplied), m.backendName
-	switch {
-	case name != "":
-	case size < smallModel && size*float64(tokens) < smallJob,
-		runtime.GoHasSIMD && size < tinyModel,
-		runtime.GoHasSIMD && size >= smallModel && runtime.Best() != runtime.CUDA:
+	size, name, vectors := float64(m.Record.Multiplied), m.backendName, runtime.GoHasSIMD || kernel.Available
+	if name == "" && (size < smallModel && size*float64(tokens) < smallJob || vectors && (size < tinyModel || runtime.Best() != runtime.CUDA)) {
 		name = runtime.Go
 	}
 	m.weights.backend = must(runtime.Open(name))

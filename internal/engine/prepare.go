@@ -116,11 +116,11 @@ func (r *run) encodeRoles(context.Context) error {
 	return r.record()
 }
 
-// trainingBackend is the one that was asked for, or else the best. For a model with no state per token,
+// trainingBackend is the one that was asked for, or else the best. For a model that reads no state per token,
 // such as a bag of n-grams, a step is so small that this is the pure-Go one.
 func (r *run) trainingBackend() string {
 	for _, layer := range r.model.Config.Model {
-		if _, gives := layer.Impl.Forms(); gives == registry.States {
+		if reads, _ := layer.Impl.Forms(); reads == registry.States {
 			return r.Backend
 		}
 	}
