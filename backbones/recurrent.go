@@ -24,8 +24,13 @@ var recurrentDefaults = Recurrent{Dim: 300, Layers: 1, Pool: "mean"}
 // Forms reads and gives states.
 func (r *Recurrent) Forms() (reads, gives registry.Form) { return registry.States, registry.States }
 
-// Batching asks for enough texts to fill many lanes.
-func (r *Recurrent) Batching() registry.Batching { return registry.Batching{Tokens: 1 << 14} }
+// Batching asks for enough texts to fill many lanes. A narrow layer has room for more, of which fewer tokens are distinct.
+func (r *Recurrent) Batching() registry.Batching {
+	if r.Dim <= 128 {
+		return registry.Batching{Tokens: 1 << 14}
+	}
+	return registry.Batching{Tokens: 1 << 13}
+}
 
 // stack applies a layer, which returns [tokens, dim], in each direction and at each depth.
 func (r *Recurrent) stack(p registry.Pass, x registry.Value, layer func(p registry.Pass, x registry.Value, backwards bool) *Node) registry.Value {
