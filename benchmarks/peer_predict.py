@@ -21,6 +21,7 @@ from typing import Any
 import numpy as np
 
 Predict = Callable[[list[str]], Any]
+SINGLE_THREADED = ("fastText", "scikit-learn")
 WORDS_IN_BATCH, PIECES_IN_BATCH = 8192, 512  # an encoder was a quarter slower with 4,096
 
 
@@ -134,7 +135,7 @@ def main() -> None:
     predict(["Stopped working after a week."])
     result: dict[str, Any] = {"start": time.perf_counter() - start}
     for file in map(Path, sys.argv[3:]):
-        result[file.stem] = measure(predict, file.read_text().splitlines(), float(sys.argv[2]), model.name not in ("fastText", "scikit-learn"))
+        result[file.stem] = measure(predict, file.read_text().splitlines(), float(sys.argv[2]), model.name not in SINGLE_THREADED)
     print(json.dumps(result))
 
 

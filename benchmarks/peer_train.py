@@ -5,7 +5,7 @@
 
 NETWORK is a key of NETWORKS or BAGS, or a Hugging Face id, which may end in a key of PARTS. A FILE has `label<TAB>text`
 lines. PyTorch is tuned as in torch_peer.py, and timed, once it is warm, on about as many rows as it does in SECONDS. A bag of
-n-grams is timed for one pass over every row, with reading. Prints one JSON object: for each file, the rows and each peer's texts
+n-grams is timed for one pass over every row, with reading. Prints one JSON object: for each file, those rows and each peer's texts
 per second.
 """
 
@@ -18,6 +18,7 @@ import re
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import fasttext
 import torch
@@ -31,6 +32,7 @@ from peer_predict import Tokenizer, keep_pages, padded, rows_for
 from torch_peer import DAM, DIM, SLSTM, Pretrained
 
 VOCABULARY = 30002
+POOL = 25600  # rows that a network's batches are drawn from
 
 
 class Classifier(nn.Module):
@@ -82,13 +84,13 @@ def read(file: Path) -> tuple[list[int], list[str]]:
     return [int(line[0]) for line in file.read_text().splitlines()], [line[2:] for line in file.read_text().splitlines()]
 
 
-def train_bags(name: str, folder: Path, file: Path) -> dict[str, float]:
+def train_bags(name: str, folder: Path, file: Path) -> dict[str, Any]:
     """Time fastText and, for bigrams, scikit-learn."""
     labels, texts = read(file)
     (folder / "fasttext.txt").write_text("".join(f"__label__{label} {text}\n" for label, text in zip(labels, texts, strict=True)))
     start = time.perf_counter()
     bag = fasttext.train_supervised(str(folder / "fasttext.txt"), epoch=1, thread=os.cpu_count(), verbose=0, **BAGS[name])
-    speeds = {"rows": len(texts), "fastText": len(texts) / (time.perf_counter() - start)}
+    speeds = {"rows": list(range(len(texts))), "fastText": len(texts) / (time.perf_counter() - start)}
     bag.save_model(str(folder / "fastText"))
     if name == "bigrams":
         start = time.perf_counter()
@@ -98,19 +100,24 @@ def train_bags(name: str, folder: Path, file: Path) -> dict[str, float]:
     return speeds
 
 
-def train_network(net: nn.Module, tokenizer: Tokenizer, file: Path, seconds: float) -> dict[str, float]:
-    """Time PyTorch and, for an encoder, PyTorch under autocast."""
+def train_network(net: nn.Module, tokenizer: Tokenizer, file: Path, seconds: float, half: bool) -> dict[str, Any]:
+    """Time PyTorch and, if half is set, PyTorch under autocast. Each batch is a run of the rows in order of length."""
     labels, texts = read(file)
     sparse = [module.weight for module in net.modules() if isinstance(module, nn.Embedding) and module.sparse]
     dense = [weight for weight in net.parameters() if all(weight is not table for table in sparse)]
     optimizers = [torch.optim.Adam(dense, 1e-4, fused=True), *([torch.optim.SparseAdam(sparse, 1e-4)] if sparse else [])]
     batch = 64 if sparse else 16
 
+    pool = sorted(enumerate(tokenizer.encode(texts[:POOL])), key=lambda pair: len(pair[1]))
+
+    def batches(rows: int) -> list[list[tuple[int, list[int]]]]:
+        n = rows // batch
+        return [pool[(2 * i + 1) * len(pool) // (2 * n) - batch // 2 :][:batch] for i in range(n)]
+
     def epoch(rows: int, half: bool = False) -> float:
-        pairs = sorted(zip(tokenizer.encode(texts[:rows]), labels, strict=False), key=lambda pair: len(pair[0]))
         start = time.perf_counter()
-        for at in range(0, rows, batch):
-            ids, classes = zip(*pairs[at : at + batch], strict=True)
+        for pairs in batches(rows):
+            ids, classes = [ids for _, ids in pairs], [labels[row] for row, _ in pairs]
             with torch.autocast("cpu", torch.bfloat16, half):
                 logits = net(*map(torch.from_numpy, padded(ids, tokenizer.pad))).float()
             net.zero_grad()
@@ -119,9 +126,11 @@ def train_network(net: nn.Module, tokenizer: Tokenizer, file: Path, seconds: flo
                 optimizer.step()
         return time.perf_counter() - start
 
-    rows = rows_for(epoch, seconds, batch, len(texts))
-    speeds = {"rows": rows, "PyTorch": rows / epoch(rows)}
-    return speeds if sparse else speeds | {"PyTorch in bfloat16": rows / min(epoch(rows, True), epoch(rows, True))}
+    rows = rows_for(epoch, seconds, batch, len(pool) // batch * batch)
+    speeds: dict[str, Any] = {"rows": [row for pairs in batches(rows) for row, _ in pairs], "PyTorch": rows / epoch(rows)}
+    if not sparse and rows > batch:
+        speeds["PyTorch"] = max(speeds["PyTorch"], rows / epoch(rows))
+    return speeds | ({"PyTorch in bfloat16": rows / min(epoch(rows, True), epoch(rows, True))} if half else {})
 
 
 def build(name: str, folder: Path, texts: list[str]) -> nn.Module:
@@ -157,7 +166,7 @@ def main() -> None:
         print(json.dumps({file.stem: train_bags(o.network, o.folder, file) for file in o.files}))
         return
     net = build(o.network, o.folder, [text for file in o.files for text in read(file)[1][:20000]])
-    speeds = {file.stem: train_network(net.train(), Tokenizer(o.folder), file, o.seconds) for file in o.files}
+    speeds = {file.stem: train_network(net.train(), Tokenizer(o.folder), file, o.seconds, o.network.endswith("+half")) for file in o.files}
     net.zero_grad()
     torch.save(net.eval(), o.folder / "PyTorch")
     if o.network not in LOOPS:

@@ -15,15 +15,15 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from timing import HERE, SENTIZOO, build_driver, printed_json, read, record, serving, timed, write, write_labelled
+from timing import HERE, SENTIZOO, build_driver, printed_json, read, record, server, serving, timed, write, write_labelled
 
 ENTRIES = HERE.parent / "zoo" / "entries"
 
 
 def library(driver: Path, entry: str, file: Path) -> int:
     """Return an entry's warm texts per second."""
-    model, batch = ENTRIES / entry.replace("-", "") / "model", "500" if driver.name == "plain" else "5000"
-    return round(printed_json(driver, "-model", model, "-batch", batch, "-for", "1500ms", file)["texts_per_second"])
+    model = ENTRIES / entry.replace("-", "") / "model"
+    return round(printed_json(driver, "-model", model, "-batch", "5000", "-for", "1500ms", file)["texts_per_second"])
 
 
 def growth(folder: Path, lines: list[str], rows: int, *command: str | Path) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def fasttext_speed(folder: Path, table: Path, file: Path) -> int:
 
 def load_test(driver: Path, file: Path) -> dict[str, Any]:
     """Hold 64 clients for a minute, and watch the server's memory."""
-    with serving("reviews-en") as url, subprocess.Popen([driver, "-url", url, "-clients", "64", "-batch", "1", "-for", "1m", file], stdout=subprocess.PIPE) as clients:
+    with serving(*server("reviews-en")) as url, subprocess.Popen([driver, "-url", url, "-clients", "64", "-batch", "1", "-for", "1m", file], stdout=subprocess.PIPE) as clients:
         memory = []
         for _ in range(5):
             time.sleep(11.5)

@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from timing import HERE, SENTIZOO, build_driver, clocked, printed_json, read, record, serving, timed, write, write_labelled
+from timing import HERE, SENTIZOO, build_driver, clocked, printed_json, read, record, server, serving, timed, write, write_labelled
 
 ROBERTA, ALBERT = "FacebookAI/roberta-base", "albert/albert-base-v2"
 
@@ -56,40 +56,57 @@ class Bench:
         self.tables = [write_labelled(folder / f"{size}.tsv", rows) for size, rows in self.rows.items()]
 
     def peers(self, network: str) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return the peers' training by input, and their predicting by peer."""
+        """Return the peers' training by input, and their predicting by peer. For each input, the fastest is also served."""
         with tempfile.TemporaryDirectory() as folder:
             training = printed_json(sys.executable, HERE / "peer_train.py", network, folder, str(self.seconds), *self.tables)
             models = [Path(folder) / runtime for runtime in RUNTIMES if (Path(folder) / runtime).exists()]
-            return training, {model.name: printed_json(sys.executable, HERE / "peer_predict.py", model, str(self.seconds), *self.files) for model in models}
+            predicting = {model.name: printed_json(sys.executable, HERE / "peer_predict.py", model, str(self.seconds), *self.files) for model in models}
+            for model in models:
+                if sizes := [size for size in self.texts if fastest(predicting, size) == model.name]:
+                    with serving(sys.executable, HERE / "peer_serve.py", model) as url:
+                        for size in sizes:
+                            predicting[model.name][size]["http"] = self.drive(size, predicting[model.name][size]["rows"], "-url", url)
+            return training, predicting
 
-    def train(self, config: str, size: str, peers: dict[str, float], whole: bool) -> dict[str, Any]:
-        """Time one pass of every stage: as a whole process, or else by each stage's second epoch."""
-        rows, data = int(peers["rows"]), self.folder / "train.jsonl"
-        data.write_text("".join(json.dumps({key: row[key] for key in ("text", "label", "domain")}) + "\n" for row in self.rows[size][:rows]))
-        printed = subprocess.check_output([SENTIZOO, "check", config, "--print"], text=True).split("\nstages:\n")[1]
+    def file(self, size: str, rows: int) -> Path:
+        """Write the first rows of an input."""
+        return write(self.folder / "texts.txt", self.texts[size][:rows])
+
+    def drive(self, size: str, rows: int, how: str, what: str | Path) -> float:
+        """Return the warm speed of a model in the library, or of a server."""
+        load = ["-batch", "1000", "-clients", str(1 + (rows > 1000))] if how == "-url" else ["-batch", "5000"]
+        result = printed_json(self.driver, how, what, *load, "-for", "700ms", self.file(size, rows))
+        assert not result["failures"]
+        return float(result["texts_per_second"])
+
+    def train(self, config: str, size: str, peers: dict[str, Any], whole: bool) -> dict[str, Any]:
+        """Time one pass of every stage: as a whole process, or else by each stage's fastest epoch after the first."""
+        picked, data = [self.rows[size][row] for row in peers["rows"]], self.folder / "train.jsonl"
+        data.write_text("".join(json.dumps({key: row[key] for key in ("text", "label", "domain")}) + "\n" for row in picked))
+        layers, printed = subprocess.check_output([SENTIZOO, "check", config, "--print"], text=True).split("\nstages:\n")
         stages = re.findall(r"^  (\w+):$", printed, re.MULTILINE)
-        changes = [f"--set=stages.{stage}={{epochs: {1 if whole else 2}, select: last, batches: null}}" for stage in stages]
+        rows, encoder = len(picked), "type: transformer\n" in layers
+        epochs = 1 if whole else 3 if encoder and rows > 16 else 2  # an encoder may meet a new size of batch in its second
+        changes = [f"--set=stages.{stage}={{epochs: {epochs}, select: last, batches: null}}" for stage in stages]
         changes += ["--set=data.train.validation=0", "--set=data.target.crops=0"]
         if "scale_lambda" in printed:  # which needs validation rows
             changes += ["--dev", str(write(self.folder / "dev.jsonl", data.read_text().splitlines()[:16]))]
         seconds, memory, lines = clocked(SENTIZOO, "train", config, "--data", data, "--target", data, *changes, "--out", self.folder / "model", "--overwrite")
         ends = [at for at, line in lines if re.match(r"stage \w+: epoch", line)]
-        passing = seconds if whole else sum(second - first for first, second in zip(ends[::2], ends[1::2], strict=True))
+        passing = seconds if whole else sum(min(b - a for a, b in itertools.pairwise(ends[i : i + epochs])) for i in range(0, len(ends), epochs))
         alike = [name for name in peers if name != "rows" and ("bfloat16" not in name or "bfloat16" in printed)]
         peer = max(alike, key=peers.__getitem__)
-        result = {"rows": rows, "seconds": seconds, "speed": rows / passing, "peak_mb": memory, "peer": peer, "ratio": rows / passing / peers[peer]}
-        return result | ({} if whole else {"start": seconds - 2 * passing})
+        return {"rows": rows, "seconds": seconds, "speed": rows / passing, "peak_mb": memory, "peer": peer, "ratio": rows / passing / peers[peer]}
 
     def predict(self, size: str, peers: dict[str, Any]) -> dict[str, Any]:
         """Time the model that was trained last, through each interface."""
-        peer = max(peers, key=lambda name: peers[name][size]["speed"])
-        rows, model = peers[peer][size]["rows"], self.folder / "model"
-        file, warm = write(self.folder / "texts.txt", self.texts[size][:rows]), ["-for", "300ms"]
-        seconds, memory, _ = timed(SENTIZOO, "predict", "--model", model, file, "--input-format", "lines", "--format", "jsonl")
-        speeds = {"library": printed_json(self.driver, "-model", model, "-batch", "5000", *warm, file)["texts_per_second"]}
-        with serving(model) as url:
-            speeds["http"] = printed_json(self.driver, "-url", url, "-batch", "1000", "-clients", str(1 + (rows > 1000)), *warm, file)["texts_per_second"]
-        result = {how: {"speed": speed, "ratio": speed / peers[peer][size]["speed"]} for how, speed in speeds.items()}
+        peer, model = fastest(peers, size), self.folder / "model"
+        rows, theirs = peers[peer][size]["rows"], peers[peer][size]
+        seconds, memory, _ = timed(SENTIZOO, "predict", "--model", model, self.file(size, rows), "--input-format", "lines", "--format", "jsonl")
+        library = self.drive(size, rows, "-model", model)
+        with serving(*server(model)) as url:
+            http = self.drive(size, rows, "-url", url)
+        result = {"library": {"speed": library, "ratio": library / theirs["speed"]}, "http": {"speed": http, "ratio": http / theirs["http"]}}
         cold = min(times["start"] + (rows > 1) * rows / times[size]["speed"] for times in peers.values())
         return result | {"command": {"speed": rows / seconds, "ratio": cold / seconds}, "rows": rows, "seconds": seconds, "peak_mb": memory, "peer": peer}
 
@@ -100,6 +117,11 @@ class Bench:
         if config != leader:
             return row | {"like": leader}
         return row | {"predict": {size: self.predict(size, predicting) for size in self.texts}}
+
+
+def fastest(peers: dict[str, Any], size: str) -> str:
+    """Name the peer that predicts an input fastest."""
+    return max(peers, key=lambda name: peers[name][size]["speed"])
 
 
 def rounded(value: Any) -> Any:

@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -33,7 +34,7 @@ def timed(*command: str | Path) -> tuple[float, int, bytes]:
     """Run a command, and return its seconds, its peak memory in MB, and the end of its output."""
     with tempfile.TemporaryFile() as output:
         seconds, memory, _ = clocked(*command, output=output)
-        output.seek(max(0, output.tell() - 2000))
+        output.seek(max(0, output.tell() - 2_000_000))
         return seconds, memory, output.read()
 
 
@@ -52,14 +53,19 @@ def build_driver(folder: Path, plain: bool = False) -> Path:
 
 
 @contextmanager
-def serving(model: str | Path) -> Iterator[str]:
-    """Run a server, and give its URL."""
-    with subprocess.Popen([SENTIZOO, "serve", "--model", model, "--addr", "127.0.0.1:0"], stderr=subprocess.PIPE, text=True) as server:
-        assert server.stderr
+def serving(*command: str | Path) -> Iterator[str]:
+    """Run a server, and give the URL that it prints."""
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        assert process.stderr
         try:
-            yield server.stderr.readline().split()[-1]
+            yield next(line.split()[-1] for line in process.stderr if "http://" in line)
         finally:
-            server.terminate()
+            os.killpg(process.pid, signal.SIGTERM)
+
+
+def server(model: str | Path) -> list[str | Path]:
+    """Return the command that serves a model."""
+    return [SENTIZOO, "serve", "--model", model, "--addr", "127.0.0.1:0"]
 
 
 def write(path: Path, texts: list[str]) -> Path:

@@ -106,7 +106,7 @@ type Task struct {
 type Combiner interface {
 	// Weigh may rescale a loss before it is averaged.
 	Weigh(p Pass, name string, loss *graph.Node) *graph.Node
-	// Tasks divides a step.
+	// Tasks divides a step. It is called a few steps early, beside the others.
 	Tasks(b *Batch, losses []string) []Task
 	// Mix returns each task's share of the step, given the dot products of their gradients.
 	// It is called only for two tasks or more.

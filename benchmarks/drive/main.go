@@ -25,7 +25,7 @@ import (
 
 var (
 	model    = flag.String("model", "", "the folder of a model to load")
-	url      = flag.String("url", "", "a server to ask instead")
+	url      = flag.String("url", "", "a server to ask instead, or several with commas between, which the clients share out")
 	rounding = flag.Bool("int8", false, "multiply in int8")
 	clients  = flag.Int("clients", 1, "callers at a time")
 	batch    = flag.Int("batch", 1000, "texts in a call")
@@ -43,7 +43,7 @@ func main() {
 	if *url == "" {
 		call = inProcess(batches)
 	}
-	if err := call(0); err != nil {
+	if err := call(0, 0); err != nil {
 		log.Fatal(err)
 	}
 	var (
@@ -51,10 +51,10 @@ func main() {
 		group                  sync.WaitGroup
 	)
 	start := time.Now()
-	for range *clients {
+	for client := range *clients {
 		group.Go(func() {
 			for time.Since(start) < *duration {
-				if i := int(calls.Add(1)) % len(batches); call(i) == nil {
+				if i := int(calls.Add(1)) % len(batches); call(client, i) == nil {
 					texts.Add(int64(len(batches[i])))
 				} else {
 					failures.Add(1)
@@ -66,24 +66,25 @@ func main() {
 	fmt.Printf(`{"texts_per_second": %.1f, "calls": %d, "failures": %d}`+"\n", float64(texts.Load())/time.Since(start).Seconds(), calls.Load(), failures.Load())
 }
 
-func inProcess(batches [][]string) func(int) error {
+func inProcess(batches [][]string) func(client, batch int) error {
 	m, err := zoo.Load(context.Background(), *model, zoo.WithInt8(*rounding))
 	if err != nil {
 		log.Fatal(err)
 	}
-	return func(i int) error {
+	return func(_, i int) error {
 		_, err := m.Predict(context.Background(), batches[i])
 		return err
 	}
 }
 
-func overHTTP(batches [][]string) func(int) error {
+func overHTTP(batches [][]string) func(client, batch int) error {
 	client, bodies := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: *clients}}, make([][]byte, len(batches))
 	for i, texts := range batches {
 		bodies[i], _ = json.Marshal(map[string]any{"texts": texts}) // strings do not fail
 	}
-	return func(i int) error {
-		response, err := client.Post(*url+"/v1/predict", "application/json", bytes.NewReader(bodies[i]))
+	urls := strings.Split(*url, ",")
+	return func(caller, i int) error {
+		response, err := client.Post(urls[caller%len(urls)]+"/v1/predict", "application/json", bytes.NewReader(bodies[i]))
 		if err != nil {
 			return err
 		}

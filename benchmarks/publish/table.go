@@ -14,18 +14,11 @@ import (
 type pace struct{ Speed, Ratio float64 }
 
 func (p pace) String() string {
-	speed := strconv.FormatFloat(p.Speed, 'f', -1, 64)
-	switch {
-	case p.Speed == 0:
+	if p.Speed == 0 {
 		return ""
-	case p.Ratio == 0:
-		return speed
 	}
-	return fmt.Sprintf("%s (%.2f×)", speed, p.Ratio)
+	return fmt.Sprintf("%s (%.2f×)", strconv.FormatFloat(p.Speed, 'f', -1, 64), p.Ratio)
 }
-
-// fewestToGroup is the number of reviews from which a peer's training batches have little padding.
-const fewestToGroup = 512
 
 // A job is one run of the command.
 type job struct {
@@ -71,9 +64,6 @@ func (r results) speeds() (string, error) {
 		}
 		for _, input := range []string{"one", "tweets", "reviews"} {
 			train, predict := c.Train[input], c.Predict[input]
-			if input == "reviews" && train.Rows < fewestToGroup {
-				train.Ratio = 0 // it would flatter sentizoo
-			}
 			peers := slices.Compact([]string{cmp.Or(train.Peer, predict.Peer), cmp.Or(predict.Peer, train.Peer)})
 			row := []string{
 				name, input, train.String(), train.process(),

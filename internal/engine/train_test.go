@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,14 +105,16 @@ func TestOneSeedGivesOneModelOfVeryShortTexts(t *testing.T) {
 	}
 }
 
-// tripwire calls a function at every step.
+// tripwire calls a function at every step. It takes the gradient twice, since only then is it asked to mix.
 type tripwire struct{ registry.Sum }
 
 var onStep = func() {}
 
-func (w *tripwire) Tasks(b *registry.Batch, losses []string) []registry.Task {
+func (*tripwire) Tasks(*registry.Batch, []string) []registry.Task { return []registry.Task{{}, {}} }
+
+func (*tripwire) Mix([][]float64, *rand.Rand) []float64 {
 	onStep()
-	return w.Sum.Tasks(b, losses)
+	return []float64{0.5, 0.5}
 }
 
 func init() {

@@ -39,7 +39,7 @@ var CPUAsGPU bool
 var starters = map[string]func() (compute.Backend, error){
 	CUDA: sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CUDA) }),
 	CPU:  sync.OnceValues(func() (compute.Backend, error) { return startPlugin(CPU) }),
-	Go:   sync.OnceValues(func() (compute.Backend, error) { return gobackend.New("ops_sequential") }),
+	Go:   sync.OnceValues(func() (compute.Backend, error) { return gobackend.New("ops_sequential") }), // a small operation is done before another core wakes
 }
 
 // Check says why a backend cannot be used, without starting it. The empty name is always usable.
