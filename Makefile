@@ -43,7 +43,7 @@ test-cuda: all
 	go test -count=1 -timeout=2h ./zoo -run TestEveryConfig -backends=cpu,cuda
 
 test-race: all
-	go test -race ./internal/serve ./zoo -run 'Concurrent|Load|Batch'
+	go test -race ./internal/engine ./internal/serve ./zoo -run 'Concurrent|Load|Batch|Kernels|Resumed'
 
 # Needs root, and: apt-get install slurmctld slurmd slurm-client munge
 test-slurm: build

@@ -16,7 +16,20 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from timing import HERE, SENTIZOO, build_driver, clocked, printed_json, read, record, server, serving, timed, write, write_labelled
+from timing import (
+    HERE,
+    SENTIZOO,
+    build_driver,
+    clocked,
+    printed_json,
+    read,
+    record,
+    server,
+    serving,
+    timed,
+    write,
+    write_labelled,
+)
 
 ROBERTA, ALBERT = "FacebookAI/roberta-base", "albert/albert-base-v2"
 

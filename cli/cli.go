@@ -52,7 +52,7 @@ func execute(ctx context.Context) (err error) {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().StringVar(&a.backend, "backend", "", "cuda, cpu or go (default: chosen by the rule that doctor prints)")
-	root.PersistentFlags().BoolVar(&a.int8, "int8", false, "speeds up a large model or teacher on the go backend, by rounding its products")
+	root.PersistentFlags().BoolVar(&a.int8, "int8", false, "speeds up a large model or teacher by rounding its products, on a CPU with AVX-512 VNNI")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

@@ -60,13 +60,16 @@ func (a *app) doctor() *cobra.Command {
 				}
 				lines = append(lines, []string{"backend " + name, found})
 			}
-			chosen, exception := cmp.Or(a.backend, runtime.Best()), ""
-			if a.backend == "" && chosen != runtime.Go {
-				exception = ", or go where compiling would not pay (see docs/backends.md)"
+			chosen := cmp.Or(a.backend, runtime.Best())
+			rule := func(best string) string {
+				if a.backend != "" || best == runtime.Go {
+					return cmp.Or(a.backend, best)
+				}
+				return best + ", or go where compiling would not pay (see docs/backends.md)"
 			}
 			lines = append(lines,
-				[]string{"training uses", chosen + exception},
-				[]string{"prediction uses", chosen + exception},
+				[]string{"training uses", rule(runtime.Best())},
+				[]string{"prediction uses", rule(runtime.BestToPredict())},
 				[]string{"cache", cmp.Or(cacheDir(), "none, so training cannot resume")})
 			if err := output.Table(cmd.OutOrStdout(), lines); err != nil {
 				return err

@@ -35,7 +35,7 @@ func WithThreshold(confidence float64) Option {
 }
 
 // WithInt8 makes a large model faster by rounding the factors of its products, which moves
-// its scores a little. It changes nothing but on the go backend, in a build with GOEXPERIMENT=simd.
+// its scores a little. It changes nothing but on a CPU with AVX-512 VNNI.
 func WithInt8(on bool) Option { return func(o *loadOptions) { o.int8 = on } }
 
 // wrap applies the options to a model that has been loaded.

@@ -57,16 +57,18 @@ func TestLongTextsAreReadInWindows(t *testing.T) {
 }
 
 func TestConcurrentUse(t *testing.T) {
-	for _, backend := range check.Backends() {
-		m := check.Must(zoo.Load(t.Context(), format1+"/textcnn", zoo.WithBackend(backend)))
+	for _, c := range []struct{ model, backend string }{
+		{format1 + "/textcnn", check.Backends()[0]}, {format1 + "/textcnn", "go"}, {"reviews-en", "go"}, {"../testdata/checkpoints/roberta", "go"},
+	} {
+		m := check.Must(zoo.Load(t.Context(), c.model, zoo.WithBackend(c.backend)))
 		rows, got := fixture.Reviews()[:16], make([]float64, 16)
 		var group sync.WaitGroup
 		for i := range rows {
-			group.Go(func() { got[i] = check.Must(m.PredictRows(t.Context(), rows[i:i+1]))[0].Scores["positive"] })
+			group.Go(func() { got[i] = check.Must(m.PredictRows(t.Context(), rows[i:i+1]))[0].Confidence() })
 		}
 		group.Wait()
 		for i, p := range check.Must(m.PredictRows(t.Context(), rows)) {
-			check.Close(t, backend, got[i:i+1], []float64{p.Scores["positive"]}, 1e-5)
+			check.Close(t, c.model, got[i:i+1], []float64{p.Confidence()}, 1e-5)
 		}
 		check.Equal(t, "no texts", len(check.Must(m.Predict(t.Context(), nil))), 0)
 

@@ -117,6 +117,9 @@ func (t *trace) planMemory() {
 // parametersRead reports which of a first trace's parameters need a buffer: those that its graphs read, or that are results.
 func (t *trace) parametersRead(outputs []*graph.Node) []bool {
 	read := make([]bool, len(t.parameters))
+	for _, number := range t.answers {
+		read[number] = true
+	}
 	for _, r := range t.rounds {
 		outputs = slices.Concat(outputs, r.wanted)
 	}

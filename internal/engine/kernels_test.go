@@ -38,11 +38,14 @@ func TestKernelsGiveWhatGraphsDo(t *testing.T) {
 				for _, p := range check.Must(m.Predict(t.Context(), append(fixture.Reviews(), fixture.Rows()[0]))) {
 					scores = append(scores, p.Scores...)
 				}
+				for _, v := range check.Must(m.Embed(t.Context(), fixture.Rows(), "label.features"))[0] {
+					scores = append(scores, float64(v))
+				}
 				return saved(t, m), scores
 			}
 			got, gotScores := run(true)
 			want, wantScores := run(false)
-			check.Close(t, "scores", gotScores, wantScores, 1e-4)
+			check.Close(t, "scores and features", gotScores, wantScores, 1e-4)
 			check.Close(t, "distance", []float64{moved(want, got, "")}, []float64{0}, 1e-4)
 		})
 	}

@@ -62,7 +62,7 @@ func (p *pass) Rows(table registry.Table, ids func(*registry.Batch) []int32) *gr
 	name := path.Join(p.scope, table.Name)
 	trains := p.mode.trains(name, p.depth)
 	if !p.model.weights.backend.GPU && (!trains || p.mode.stage.Optimizer.Impl.Lazy()) {
-		return p.lookUp(table, registry.PerToken, func(b *registry.Batch) []registry.Bag { return singletons(ids(b)) })
+		return p.lookUp("rows", table, registry.PerToken, func(b *registry.Batch) []registry.Bag { return singletons(ids(b)) })
 	}
 	f := p.newFeed(table.Name, func(b *registry.Batch) *meal {
 		return &meal{arrays: []registry.Array{registry.PerToken(ids(b), -1)}}
@@ -75,12 +75,12 @@ func (p *pass) Rows(table registry.Table, ids func(*registry.Batch) []int32) *gr
 }
 
 func (p *pass) Sum(table registry.Table, bags func(*registry.Batch) []registry.Bag) *graph.Node {
-	return p.lookUp(table, registry.PerText, bags)
+	return p.lookUp("sums", table, registry.PerText, bags)
 }
 
-func (p *pass) lookUp(table registry.Table, array func([]float32, int, ...int) registry.Array, bags func(*registry.Batch) []registry.Bag) *graph.Node {
+func (p *pass) lookUp(kind string, table registry.Table, array func([]float32, int, ...int) registry.Array, bags func(*registry.Batch) []registry.Bag) *graph.Node {
 	w, l := p.find(table.Name, table.Init, table.Rows, table.Dim)
-	f := p.newFeed(fmt.Sprint(table.Name, "|", p.averaged, "|", array([]float32{}, 0).Tokens), func(b *registry.Batch) *meal {
+	f := p.newFeed(fmt.Sprint(table.Name, "|", kind, "|", p.averaged), func(b *registry.Batch) *meal {
 		bags := bags(b)
 		m := &meal{finish: func() registry.Array { return array(sumBags(w.onHost(), table.Dim, bags), 0, table.Dim) }}
 		if l != nil {

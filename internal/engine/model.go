@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/sentizoo/sentizoo/internal/config"
-	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/runtime"
 	"github.com/sentizoo/sentizoo/internal/safetensors"
 	"github.com/sentizoo/sentizoo/registry"
@@ -80,16 +79,20 @@ const (
 )
 
 // start opens the backend, once. Unless one was asked for, that is the pure-Go one wherever XLA would
-// not win back the time that it takes to compile. With vector code, only a GPU does.
+// not win back the time that it takes to compile.
 func (m *Model) start(tokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.weights.backend != nil {
 		return
 	}
-	size, name, vectors := float64(m.Record.Multiplied), m.backendName, runtime.GoHasSIMD || kernel.Available
-	if name == "" && (size < smallModel && size*float64(tokens) < smallJob || vectors && (size < tinyModel || runtime.Best() != runtime.CUDA)) {
+	size, name := float64(m.Record.Multiplied), m.backendName
+	switch {
+	case name != "":
+	case size < smallModel && size*float64(tokens) < smallJob, size < tinyModel && runtime.HasVectors():
 		name = runtime.Go
+	default:
+		name = runtime.BestToPredict()
 	}
 	m.weights.backend = must(runtime.Open(name))
 }

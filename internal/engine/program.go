@@ -92,11 +92,13 @@ func (p *program) compiled(g *sized, s *step) *trace {
 func (p *program) compile(s *step, extents map[string][]extent) *trace {
 	t := newTrace(p, s, extents)
 	outputs := p.build(t.root())
-	t.step, t.read, t.answers = nil, t.parametersRead(outputs), t.answersAmong(outputs)
+	t.step, t.answers = nil, t.answersAmong(outputs)
+	t.read = t.parametersRead(outputs)
 	t.planMemory()
 	again := func() (*trace, []*graph.Node) {
 		other := newTrace(p, s, extents)
 		other.read = t.read
+		defer func() { other.step = nil }()
 		return other, p.build(other.root())
 	}
 	var wanted [][]*graph.Node // of each graph

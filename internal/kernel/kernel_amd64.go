@@ -35,6 +35,8 @@ func roundVNNI(bytes, values *float32, n int, ranges *float32)
 func tileVNNI(c *float32, cStride int, bytes *float32, fours int, panel *int8, rows int, ranges, scales, sums, bias *float32)
 
 // numbers are the constants of vector.h, each as a whole vector.
+//
+//nolint:unused // the assembly reads it
 type numbers struct {
 	one, two, sign, steps, rootHalf, log2E, ln2High, ln2Low, erfP [widest]float32
 

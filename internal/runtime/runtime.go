@@ -66,6 +66,17 @@ func Best() string {
 	return Go
 }
 
+// HasVectors reports whether prediction on the pure-Go backend has vector code: its own, or package kernel's.
+func HasVectors() bool { return GoHasSIMD || kernel.Available }
+
+// BestToPredict names the backend for a large model or job. With vector code, only a GPU is worth compiling for.
+func BestToPredict() string {
+	if best := Best(); best == CUDA || !HasVectors() {
+		return best
+	}
+	return Go
+}
+
 // Open starts a backend, or the best one if name is empty. It never falls back to another.
 func Open(name string) (*Backend, error) {
 	if name == "" {
