@@ -33,7 +33,7 @@ def compare(o: argparse.Namespace, job: str, rows: int | None, usual_rows: int, 
         command += ["--set", f"stages.fit.batch={batch}", *(f"--set={change}" for change in o.set)]
         if "/" in o.model:  # like the peer, it then reads at most 512 tokens of a text
             command[1:2] = ["roberta", "--set", f"checkpoint={o.model}", "--set", "inputs.pieces.windows=1"]
-    seconds, memory, _ = timed(SENTIZOO, *command, "--backend", o.device)
+    seconds, memory, _ = timed(SENTIZOO, *command, "--backend", "go" if (job, o.device) == ("predict", "cpu") else o.device)  # the defaults
     speed = epochs * count / seconds
     result: dict[str, Any] = {"sentizoo": {"rows": count, "texts_per_second": round(speed, 1), "peak_mb": memory}}
     peers = {"tuned": ["--tuned", *(["--rows", str(o.peer_rows)] if o.peer_rows else ["--epochs", str(epochs)])]}
