@@ -28,13 +28,14 @@ func AddScaled(to, from []float32, scale float32) {
 
 // Inner is the dot product of two vectors of one length.
 func Inner(a, b []float32) (sum float32) {
-	if len(a) >= long && kernel.Available {
+	switch {
+	case len(a) < long:
+		for i, v := range b[:len(a)] {
+			sum += a[i] * v
+		}
+		return sum
+	case kernel.Available:
 		return kernel.Inner(a, b)
-	} else if len(a) >= long {
-		return gonum.Implementation{}.Sdot(len(a), a, 1, b, 1)
 	}
-	for i, v := range b[:len(a)] {
-		sum += a[i] * v
-	}
-	return sum
+	return gonum.Implementation{}.Sdot(len(a), a, 1, b, 1)
 }

@@ -28,7 +28,7 @@ func LayerNorm(p registry.Pass, name string, x *Node, epsilon float64) *Node {
 func normOnHost(p registry.Pass, x, gain, bias *Node, epsilon float64) *Node {
 	dim := x.Shape().Dim(1)
 	ones := slices.Repeat([]float32{1}, dim)
-	affine := kernel.Translate(p.Graph().Backend(), 0, 3, 1, func(x []*Node) []*Node { return []*Node{Add(Mul(x[0], x[1]), x[2])} })
+	affine := kernel.Translate(p.Graph().Backend(), 0, 3, []int{dim}, func(x []*Node) []*Node { return []*Node{Add(Mul(x[0], x[1]), x[2])} })
 	run := func(_ *registry.Batch, in []registry.Operand, out [][]float32) int {
 		rows := len(in[0].Floats()) / dim
 		parallel.Shares(rows, dim*kernel.CopyCost, func(from, to int) {

@@ -1,45 +1,13 @@
 package nn
 
 import (
-	. "github.com/gomlx/gomlx/core/graph"
+	"slices"
+	"sync"
 
 	"github.com/sentizoo/sentizoo/internal/kernel"
 	"github.com/sentizoo/sentizoo/internal/parallel"
 	"github.com/sentizoo/sentizoo/registry"
 )
-
-// LinearOnHost is Linear of [rows, inputs] as a Direct call. If round is set, it multiplies in int8 where it can.
-func LinearOnHost(p registry.Pass, x, weight, bias *Node, round bool) *Node {
-	inputs, outputs := weight.Shape().Dim(0), weight.Shape().Dim(1)
-	run := func(_ *registry.Batch, in []registry.Operand, out [][]float32) int {
-		var m *kernel.Matrix
-		if round {
-			m = registry.Derive(in[1], "int8", func() *kernel.Matrix { return kernel.PackInt8(in[1].Floats(), inputs, outputs) })
-		}
-		if m == nil {
-			m = packed(in[1], 0, inputs, outputs)
-		}
-		rows, shift := in[0].Floats(), []float32(nil)
-		if len(in) > 2 {
-			shift = in[2].Floats()
-		}
-		if len(shift) == m.Stride {
-			m.Affine(out[0], rows, shift, parallel.Worth(len(rows)*outputs))
-			return len(rows) / inputs
-		}
-		y := project(rows, nil, m, shift)
-		defer kernel.Return(y.products)
-		for i := range len(rows) / inputs {
-			copy(row(out[0], i, outputs), y.of(i))
-		}
-		return len(rows) / inputs
-	}
-	call := registry.Call{Inputs: []*Node{x, weight}, Outputs: [][]int{{x.Shape().Dim(0), outputs}}, Run: run}
-	if bias != nil {
-		call.Inputs = append(call.Inputs, bias)
-	}
-	return p.Call(call)[0]
-}
 
 // packed returns some rows of a matrix, ready for products.
 func packed(matrix registry.Operand, from, rows, columns int) *kernel.Matrix {
@@ -48,24 +16,65 @@ func packed(matrix registry.Operand, from, rows, columns int) *kernel.Matrix {
 	})
 }
 
-// A projection is factors times a matrix, plus a bias. Its products are borrowed.
-type projection struct {
-	products []float32 // of a row of zeros, then of each row
-	stride   int
-	index    []int32
+// coresFor returns how many cores a product is worth. Fetching the matrix takes as long as some more rows would.
+func coresFor(m *kernel.Matrix, rows []float32) int {
+	return parallel.Worth((len(rows) + 8*m.Rows) * m.Stride)
 }
 
-func project(rows []float32, index []int32, m *kernel.Matrix, bias []float32) projection {
+// A projection is some rows times a matrix, plus a bias.
+type projection struct {
+	rows     [][]float32 // that of zeros, then that of each row, with the padding of the matrix
+	products []float32   // their memory, which is borrowed
+	index    []int32     // each token's row, unless they are the same
+}
+
+func project(rows []float32, m *kernel.Matrix, bias []float32) projection {
 	products := kernel.Borrow((1 + len(rows)/m.Rows) * m.Stride)
 	clear(products[copy(products, bias):m.Stride])
-	m.Affine(products[m.Stride:], rows, products, parallel.Worth(len(rows)*m.Stride))
-	return projection{products, m.Stride, index}
+	m.Affine(products[m.Stride:], rows, products, coresFor(m, rows))
+	return projection{rows: slices.AppendSeq(make([][]float32, 0, len(products)/m.Stride), slices.Chunk(products, m.Stride)), products: products}
 }
 
-// of returns a token's row, with the padding of its matrix.
 func (p projection) of(token int) []float32 {
 	if p.index != nil {
 		token = int(p.index[token])
 	}
-	return row(p.products, 1+token, p.stride)
+	return p.rows[1+token]
+}
+
+// keptValues bounds a memo. The first ids are the commonest words, so it serves nearly every token.
+const keptValues = 1 << 23
+
+// A memo keeps the products of a table's first rows from batch to batch.
+type memo struct {
+	mu   sync.RWMutex
+	byID [][]float32
+}
+
+// project is that function for the rows of a table with the given ids. It multiplies only those that are not kept.
+func (k *memo) project(rows []float32, ids []int32, m *kernel.Matrix, bias []float32) projection {
+	all, missing := make([][]float32, 1+len(ids)), []int(nil)
+	k.mu.RLock()
+	for i, id := range ids {
+		if id >= 0 && int(id) < len(k.byID) && k.byID[id] != nil {
+			all[1+i] = k.byID[id]
+		} else {
+			missing = append(missing, i)
+		}
+	}
+	k.mu.RUnlock()
+	some := make([]float32, 0, len(missing)*m.Rows)
+	for _, i := range missing {
+		some = append(some, row(rows, i, m.Rows)...)
+	}
+	p := project(some, m, bias)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for j, i := range missing {
+		if all[1+i] = p.rows[1+j]; ids[i] >= 0 && int(ids[i]) < len(k.byID) {
+			k.byID[ids[i]] = slices.Clone(p.rows[1+j])
+		}
+	}
+	all[0], p.rows = p.rows[0], all
+	return p
 }

@@ -22,6 +22,7 @@ type Call struct {
 type Operand struct {
 	Values  any       // []float32 or []int32
 	Derived *sync.Map // what Derive has made of a weight; nil for anything else
+	IDs     []int32   // if these are rows of a table in a model that no longer changes, which ones
 }
 
 // Floats returns the values of an array of floats.

@@ -51,6 +51,7 @@ type meal struct {
 
 	// These are for a look-up in a table on the host.
 	finish func() registry.Array // makes the array from the table as it is by then
+	ids    []int32               // if each row is one of a table that no longer changes
 	usage  usage                 // if the table is being trained
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/sentizoo/sentizoo/internal/check"
+	"github.com/sentizoo/sentizoo/internal/data"
 	"github.com/sentizoo/sentizoo/internal/fixture"
 	"github.com/sentizoo/sentizoo/internal/kernel"
 )
@@ -35,8 +36,10 @@ func TestKernelsGiveWhatGraphsDo(t *testing.T) {
 				r.set = append([]string{"model.embed.dim=8", "stages.fit={epochs: 1, batch: 40, learning_rate: 0.02, optimizer: {epsilon: 1e-3}}"}, set...)
 				m := check.Must(r.run(t.Context()))
 				defer m.Close()
-				for _, p := range check.Must(m.Predict(t.Context(), append(fixture.Reviews(), fixture.Rows()[0]))) {
-					scores = append(scores, p.Scores...)
+				for _, rows := range [][]data.Row{fixture.Rows()[:1], fixture.Reviews()} { // the first leaves some products kept
+					for _, p := range check.Must(m.Predict(t.Context(), rows)) {
+						scores = append(scores, p.Scores...)
+					}
 				}
 				for _, v := range check.Must(m.Embed(t.Context(), fixture.Rows(), "label.features"))[0] {
 					scores = append(scores, float64(v))

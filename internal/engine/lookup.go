@@ -62,7 +62,10 @@ func (p *pass) Rows(table registry.Table, ids func(*registry.Batch) []int32) *gr
 	name := path.Join(p.scope, table.Name)
 	trains := p.mode.trains(name, p.depth)
 	if !p.model.weights.backend.GPU && (!trains || p.mode.stage.Optimizer.Impl.Lazy()) {
-		return p.lookUp("rows", table, registry.PerToken, func(b *registry.Batch) []registry.Bag { return singletons(ids(b)) })
+		return p.lookUp("rows", table, registry.PerToken, func(b *registry.Batch) ([]registry.Bag, []int32) {
+			ids := ids(b)
+			return singletons(ids), ids
+		})
 	}
 	f := p.newFeed(table.Name, func(b *registry.Batch) *meal {
 		return &meal{arrays: []registry.Array{registry.PerToken(ids(b), -1)}}
@@ -75,16 +78,19 @@ func (p *pass) Rows(table registry.Table, ids func(*registry.Batch) []int32) *gr
 }
 
 func (p *pass) Sum(table registry.Table, bags func(*registry.Batch) []registry.Bag) *graph.Node {
-	return p.lookUp("sums", table, registry.PerText, bags)
+	return p.lookUp("sums", table, registry.PerText, func(b *registry.Batch) ([]registry.Bag, []int32) { return bags(b), nil })
 }
 
-func (p *pass) lookUp(kind string, table registry.Table, array func([]float32, int, ...int) registry.Array, bags func(*registry.Batch) []registry.Bag) *graph.Node {
+// lookUp feeds the sums of some bags. Where each holds one row, bags also gives their ids.
+func (p *pass) lookUp(kind string, table registry.Table, array func([]float32, int, ...int) registry.Array, bags func(*registry.Batch) ([]registry.Bag, []int32)) *graph.Node {
 	w, l := p.find(table.Name, table.Init, table.Rows, table.Dim)
 	f := p.newFeed(fmt.Sprint(table.Name, "|", kind, "|", p.averaged), func(b *registry.Batch) *meal {
-		bags := bags(b)
+		bags, ids := bags(b)
 		m := &meal{finish: func() registry.Array { return array(sumBags(w.onHost(), table.Dim, bags), 0, table.Dim) }}
 		if l != nil {
 			m.usage = usageOf(bags)
+		} else if p.model.sealed {
+			m.ids = ids
 		}
 		return m
 	})

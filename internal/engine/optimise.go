@@ -17,14 +17,14 @@ type optimiser struct {
 	registry.Optimizer
 	backend  *runtime.Backend
 	graph    *runtime.Kernel
-	formulas map[int]*kernel.Formula // by the rank of the weight
+	formulas map[*weight]*kernel.Formula
 }
 
 // About so many values of a table's rows are updated at once: a block that fits the cache, and one shape of graph.
 const formulaBlock, graphBlock = 1 << 13, 1 << 16
 
 func newOptimiser(backend *runtime.Backend, plugin registry.Optimizer) *optimiser {
-	o := &optimiser{Optimizer: plugin, backend: backend, formulas: map[int]*kernel.Formula{}}
+	o := &optimiser{Optimizer: plugin, backend: backend, formulas: map[*weight]*kernel.Formula{}}
 	o.graph = backend.Kernel(func(x []*graph.Node) []*graph.Node {
 		scalar := func(i int) *graph.Node { return graph.Reshape(graph.Slice(x[0], graph.AxisElem(i))) }
 		arrays := x[2 : 3+o.Slots()] // a mask of rows may follow them
@@ -45,16 +45,16 @@ func (o *optimiser) apply(x []*graph.Node) []*graph.Node {
 }
 
 // formula returns nil where there is none.
-func (o *optimiser) formula(rank int) *kernel.Formula {
-	if _, known := o.formulas[rank]; !known && o.backend.Kernels() {
-		o.formulas[rank] = kernel.Translate(o.backend.Backend, 3, 2+o.Slots(), rank, o.apply)
+func (o *optimiser) formula(w *weight) *kernel.Formula {
+	if _, known := o.formulas[w]; !known && o.backend.Kernels() {
+		o.formulas[w] = kernel.Translate(o.backend.Backend, 3, 2+o.Slots(), w.dims, o.apply)
 	}
-	return o.formulas[rank]
+	return o.formulas[w]
 }
 
 // updateWhole updates a weight where it is. If used is not nil, other rows are left as they are.
 func (o *optimiser) updateWhole(arrays []*weight, gradient runtime.Buffer, used []int32, scalars []float32) {
-	if f := o.formula(len(arrays[0].dims)); f != nil && used == nil {
+	if f := o.formula(arrays[0]); f != nil && used == nil {
 		values := [][]float32{o.backend.View(gradient).([]float32)}
 		for _, w := range arrays {
 			values = append(values, w.editInPlace())
@@ -86,7 +86,7 @@ func (o *optimiser) updateWhole(arrays []*weight, gradient runtime.Buffer, used 
 func (o *optimiser) updateRows(arrays []*weight, g *sparse, scalars []float32) {
 	rows, cost := max(1, min(graphBlock/g.dim, 8192)), 0
 	update := func(gradient []float32, blocks [][]float32) { o.onGraph(scalars, gradient, blocks, rows, g.dim) }
-	if f := o.formula(2); f != nil {
+	if f := o.formula(arrays[0]); f != nil {
 		rows, cost = max(1, formulaBlock/g.dim), kernel.CopyCost*g.dim
 		update = func(gradient []float32, blocks [][]float32) {
 			f.Map(scalars, append([][]float32{gradient}, blocks...), blocks)

@@ -125,7 +125,9 @@ func (t *trace) feed(f *feed) (nodes []*graph.Node, first bool) {
 			rows = t.extents[f.key][i].Rows
 		}
 		send := func(s *step) runtime.Buffer { return upload(t.model.weights.backend, s.meal(f).arrays[i], rows) }
-		operand := func(s *step) registry.Operand { return registry.Operand{Values: s.meal(f).arrays[i].Values} }
+		operand := func(s *step) registry.Operand {
+			return registry.Operand{Values: s.meal(f).arrays[i].Values, IDs: s.meal(f).ids}
+		}
 		nodes = append(nodes, t.parameter(parameter{upload: send, operand: operand}, runtime.Shape(a.Values, append([]int{rows}, a.Dims...)...)))
 	}
 	t.feeds, t.fed[f.key] = append(t.feeds, f), nodes

@@ -29,9 +29,9 @@ var operations = map[graph.NodeType]int32{
 	graph.NodeTypeGreaterThan: exceeds, graph.NodeTypeWhere: choose, graph.NodeTypeErf: erf,
 }
 
-// Translate returns the formula of a function of some scalars and then some arrays of the given rank. It returns
+// Translate returns the formula of a function of some scalars and then some arrays of the given dimensions. It returns
 // nil if the function does anything that a formula cannot, or if there is no vector code.
-func Translate(backend compute.Backend, scalars, arrays, rank int, function func(x []*graph.Node) []*graph.Node) *Formula {
+func Translate(backend compute.Backend, scalars, arrays int, dims []int, function func(x []*graph.Node) []*graph.Node) *Formula {
 	if !Available {
 		return nil
 	}
@@ -41,7 +41,7 @@ func Translate(backend compute.Backend, scalars, arrays, rank int, function func
 	for i := range x {
 		shape := shapes.Make(dtypes.Float32)
 		if i >= scalars {
-			shape.Dimensions = slices.Repeat([]int{2}, rank)
+			shape.Dimensions = dims
 		}
 		x[i] = graph.Parameter(g, "x"+strconv.Itoa(i), shape)
 	}

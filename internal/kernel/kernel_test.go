@@ -155,7 +155,7 @@ func TestFormulasMatchFloat64(t *testing.T) {
 	inputs := append(drawn(500), 1e-6, -1e-6, 1, 20, -20, 80, -80, -1e30, float32(math.NaN()))
 	onEverySet(t, func(t *testing.T) {
 		for name, c := range cases {
-			m := Translate(gobackend.GetBackend(), 1, 1, 1, func(x []*Node) []*Node { return []*Node{c.graph(x[0], x[1])} }).Machine(len(inputs))
+			m := Translate(gobackend.GetBackend(), 1, 1, []int{len(inputs)}, func(x []*Node) []*Node { return []*Node{c.graph(x[0], x[1])} }).Machine(len(inputs))
 			m.Set(0.5)
 			m.In[0] = slices.Clip(inputs)
 			m.Run()
@@ -175,7 +175,7 @@ func TestOnlyElementwiseCodeIsTranslated(t *testing.T) {
 		"a transpose": func(x *Node) *Node { return Add(x, Transpose(x, 0, 1)) },
 		"a table":     func(x *Node) *Node { return Mul(x, Const(x.Graph(), [][]float32{{1, 2}, {3, 4}})) },
 	} {
-		if Translate(gobackend.GetBackend(), 0, 1, 2, func(x []*Node) []*Node { return []*Node{function(x[0])} }) != nil {
+		if Translate(gobackend.GetBackend(), 0, 1, []int{2, 2}, func(x []*Node) []*Node { return []*Node{function(x[0])} }) != nil {
 			t.Errorf("%s was translated", name)
 		}
 	}
