@@ -42,13 +42,15 @@ func (p projection) of(token int) []float32 {
 	return p.rows[1+token]
 }
 
-// keptValues bounds a memo. The first ids are the commonest words, so it serves nearly every token.
-const keptValues = 1 << 23
-
 // A memo keeps the products of a table's first rows from batch to batch.
 type memo struct {
 	mu   sync.RWMutex
 	byID [][]float32
+}
+
+// newMemo makes room for some thousand rows, in at most 32 MB. The first ids are the commonest words, which are most tokens.
+func newMemo(m *kernel.Matrix) *memo {
+	return &memo{byID: make([][]float32, min(1<<13, 1<<23/m.Stride))}
 }
 
 // project is that function for the rows of a table with the given ids. It multiplies only those that are not kept.

@@ -62,7 +62,7 @@ func (s *steps) project(input registry.Operand, bias []float32, factors []regist
 		m, rows, term := packed(input, sum(s.widths[:i]), width, s.gates), factors[0], projection{}
 		switch {
 		case rows.IDs != nil:
-			kept := registry.Derive(input, i, func() *memo { return &memo{byID: make([][]float32, keptValues/m.Stride)} })
+			kept := registry.Derive(input, i, func() *memo { return newMemo(m) })
 			term = kept.project(rows.Floats(), rows.IDs, m, bias)
 		case s.indexed[i]:
 			term = project(rows.Floats(), m, bias)
