@@ -27,20 +27,21 @@ func (r reference) weight(name string) matrix { return fixture.Matrix(r.Probe, n
 
 // compare checks the pooled value of the layer "cnn" in a variant of textcnn, on every backend.
 func compare(t *testing.T, formula func(r reference, x matrix) vector, set ...string) {
-	t.Helper()
-	for _, backend := range check.Backends() {
-		c := check.Must(config.Load("textcnn", append(set, "model.embed.dim=5", "data.train.validation=0")...))
-		r := reference{fixture.Probe(t, c, backend)}
-		b, table := r.Training(""), r.weight("embed/table")
-		got := check.Must(r.Evaluate(t.Context(), b, "cnn"))
-		for i, tokens := range b.Tokens["words"] {
-			var x matrix
-			for _, id := range tokens.IDs {
-				x = append(x, table[id])
+	fixture.BothWays(t, func(t *testing.T) {
+		for _, backend := range check.Backends() {
+			c := check.Must(config.Load("textcnn", append(set, "model.embed.dim=5", "data.train.validation=0")...))
+			r := reference{fixture.Probe(t, c, backend)}
+			b, table := r.Training(""), r.weight("embed/table")
+			got := check.Must(r.Evaluate(t.Context(), b, "cnn"))
+			for i, tokens := range b.Tokens["words"] {
+				var x matrix
+				for _, id := range tokens.IDs {
+					x = append(x, table[id])
+				}
+				check.Close(t, backend, got[i], formula(r, x), 1e-5)
 			}
-			check.Close(t, backend, got[i], formula(r, x), 1e-5)
 		}
-	}
+	})
 }
 
 func TestTextCNN(t *testing.T) {

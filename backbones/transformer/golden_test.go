@@ -13,6 +13,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/sentizoo/sentizoo/internal/check"
+	"github.com/sentizoo/sentizoo/internal/fixture"
 	"github.com/sentizoo/sentizoo/registry"
 	"github.com/sentizoo/sentizoo/zoo"
 )
@@ -61,7 +62,9 @@ func init() {
 	registry.Register(registry.Heads, "flatten", "", func() registry.Layer { return &flatten{} })
 }
 
-func TestMatchesTransformers(t *testing.T) {
+func TestMatchesTransformers(t *testing.T) { fixture.BothWays(t, matchesTransformers) }
+
+func matchesTransformers(t *testing.T) {
 	eachClassifier(t, func(t *testing.T, dir string, g golden) {
 		var rows []zoo.Row
 		for _, row := range g.Rows {
