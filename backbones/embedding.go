@@ -58,12 +58,10 @@ func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 		return rows
 	}
 	x = x.WithRows(func() (rows, index *Node) {
-		rows = p.Rows(table, func(b *registry.Batch) []int32 {
-			ids, _ := numbered(b.IDs(x.Input))
-			return ids
-		})
+		rows = p.Rows(table, func(b *registry.Batch) []int32 { return distinct.Renumber(b.IDs(x.Input)).IDs })
 		index = p.Feed("index", func(b *registry.Batch) []registry.Array {
-			_, index := numbered(b.IDs(x.Input))
+			index := b.IDs(x.Input)
+			distinct.Renumber(index)
 			return []registry.Array{registry.PerToken(index, -1)}
 		})[0]
 		return nn.Dropout(p, "rows", kept(rows), e.Dropout), index // [distinct, dim], [tokens]
@@ -80,14 +78,4 @@ func (e *Embedding) Forward(p registry.Pass, x registry.Value) registry.Value {
 			return bags
 		}))
 	})
-}
-
-// numbered returns the ids that occur, and where each token's id is among them. It reuses tokens.
-func numbered(tokens []int32) (ids, index []int32) {
-	var set distinct.Set
-	set.Grow(len(tokens))
-	for i, id := range tokens {
-		tokens[i] = int32(set.Add(id))
-	}
-	return set.IDs, tokens
 }

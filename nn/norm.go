@@ -59,7 +59,7 @@ func Activate(name string, x *Node) *Node {
 	case "gelu":
 		// The pure-Go backend's fused GELU is an approximation, which moves BERT's states by 2e-4.
 		return Mul(MulScalar(x, 0.5), OnePlus(Erf(MulScalar(x, math.Sqrt2/2))))
-	case "gelu_tanh":
+	case "gelu_tanh": // written out, since a formula cannot hold GoMLX's fused one
 		return Mul(MulScalar(x, 0.5), OnePlus(Tanh(Mul(MulScalar(x, math.Sqrt(2/math.Pi)), OnePlus(MulScalar(Square(x), 0.044715))))))
 	}
 	panic(fmt.Errorf("unknown activation %q", name))

@@ -26,7 +26,6 @@ import (
 var (
 	model    = flag.String("model", "", "the folder of a model to load")
 	url      = flag.String("url", "", "a server to ask instead, or several with commas between, which the clients share out")
-	rounding = flag.Bool("int8", false, "multiply in int8")
 	clients  = flag.Int("clients", 1, "callers at a time")
 	batch    = flag.Int("batch", 1000, "texts in a call")
 	duration = flag.Duration("for", 3*time.Second, "how long to go on, after one call to warm up")
@@ -67,7 +66,7 @@ func main() {
 }
 
 func inProcess(batches [][]string) func(client, batch int) error {
-	m, err := zoo.Load(context.Background(), *model, zoo.WithInt8(*rounding))
+	m, err := zoo.Load(context.Background(), *model)
 	if err != nil {
 		log.Fatal(err)
 	}

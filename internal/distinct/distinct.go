@@ -11,6 +11,15 @@ type Set struct {
 
 type entry struct{ id, number int32 } // the number is counted from 1
 
+// Renumber replaces each id by its number in a new set.
+func Renumber(ids []int32) (s Set) {
+	s.Grow(len(ids))
+	for i, id := range ids {
+		ids[i] = int32(s.Add(id))
+	}
+	return s
+}
+
 // Grow makes room for n more ids.
 func (s *Set) Grow(n int) {
 	if n += len(s.IDs); 2*n > len(s.table) {

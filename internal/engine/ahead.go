@@ -47,7 +47,7 @@ func (p *program) compileAhead(n int, stepOf func(i int) *step) {
 
 // packWeights readies the stage's weights for a GPU.
 func (d *descent) packWeights() {
-	s := d.stepOn(d.dealers[d.stage.Data].deal(0), 0)
+	s := d.firstStep()
 	d.model.weights.pack(d.gradients.surveyed(s))
 	d.updater.state.clear() // of the averages of weights that are now in packs
 	d.gradients.survey = nil
@@ -57,7 +57,7 @@ func (d *descent) packWeights() {
 // compileAhead starts on the graphs of the stage's steps, where that pays, and on a GPU on those of its validation.
 func (d *descent) compileAhead() {
 	dealer, backend := d.dealers[d.stage.Data], d.model.weights.backend
-	small := d.gradients.surveyed(d.stepOn(dealer.deal(0), 0)).multiplied() < smallModel
+	small := d.gradients.surveyed(d.firstStep()).multiplied() < smallModel
 	if !backend.GPU && (backend.Name == runtime.Go || !small || d.stage.Order == "grouped") {
 		return
 	}

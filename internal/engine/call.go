@@ -51,7 +51,7 @@ func (p *pass) Call(c registry.Call) []*graph.Node {
 	}
 	traced := call{run: c.Run, view: p.view, round: p.upstream(c.Inputs).round}
 	for len(p.rounds) < traced.round {
-		p.rounds = append(p.rounds, &round{})
+		p.rounds = append(p.rounds, nil)
 	}
 	for _, input := range c.Inputs {
 		from := source{index: p.parameterOf(input)}
@@ -120,16 +120,23 @@ func (p *pass) hoist(node *graph.Node) {
 	p.numbers[node] = p.parameterOf(p.Call(registry.Call{Inputs: leaves, Outputs: [][]int{node.Shape().Dimensions}, Run: run})[0])
 }
 
-// A round is the graph that computes what some calls read.
-type round struct {
-	wanted []*graph.Node
-	graph  *graph.Graph
+// results are the nodes that one graph computes.
+type results []*graph.Node
+
+func (r results) graph() *graph.Graph { return r[0].Graph() }
+
+// want returns the place of a node among the results.
+func (r *results) want(node *graph.Node) int {
+	if !slices.Contains(*r, node) {
+		*r = append(*r, node)
+	}
+	return slices.Index(*r, node)
 }
 
-// want returns the place of a node among the round's results.
-func (r *round) want(node *graph.Node) int {
-	if !slices.Contains(r.wanted, node) {
-		r.wanted = append(r.wanted, node)
+// results lists those of each graph that a step runs.
+func (t *trace) results() []results {
+	if t.final == nil {
+		return t.rounds
 	}
-	return slices.Index(r.wanted, node)
+	return append(slices.Clip(t.rounds), t.final)
 }

@@ -167,6 +167,8 @@ func (d *descent) addGradient(total gradient, b dealt) (loss float64) {
 	return loss
 }
 
+func (d *descent) firstStep() *step { return d.stepOn(d.dealers[d.stage.Data].deal(0), 0) }
+
 // stepOn pairs a batch with the batches of the other roles that have the same number.
 func (d *descent) stepOn(b *registry.Batch, number int) *step {
 	s := newStep(b)

@@ -24,16 +24,16 @@ func (t *trace) execute(s *step) []runtime.Buffer {
 	defer runtime.Free(e.buffers...)
 	e.makeCalls(0, nil)
 	for i, r := range t.rounds {
-		e.makeCalls(i+1, e.run(r.graph))
+		e.makeCalls(i+1, e.run(r))
 	}
 	if t.answers == nil {
 		return e.run(t.final)
 	}
-	results := make([]runtime.Buffer, len(t.answers))
+	answers := make([]runtime.Buffer, len(t.answers))
 	for i, number := range t.answers {
-		results[i], e.buffers[number] = e.buffer(number), nil
+		answers[i], e.buffers[number] = e.buffer(number), nil
 	}
-	return results
+	return answers
 }
 
 func (e execution) buffer(number int) runtime.Buffer {
@@ -45,14 +45,14 @@ func (e execution) buffer(number int) runtime.Buffer {
 	return e.buffers[number]
 }
 
-func (e execution) run(g *graph.Graph) []runtime.Buffer {
+func (e execution) run(r results) []runtime.Buffer {
 	var inputs []runtime.Buffer
 	for number, read := range e.read {
 		if read {
 			inputs = append(inputs, e.buffer(number))
 		}
 	}
-	return e.model.weights.backend.Run(g, inputs)
+	return e.model.weights.backend.Run(r.graph(), inputs)
 }
 
 // makeCalls makes a round's calls, and frees what its graph computed for them.
@@ -121,7 +121,7 @@ func (t *trace) parametersRead(outputs []*graph.Node) []bool {
 		read[number] = true
 	}
 	for _, r := range t.rounds {
-		outputs = slices.Concat(outputs, r.wanted)
+		outputs = slices.Concat(outputs, r)
 	}
 	for node := range ancestors(outputs, func(*graph.Node) bool { return true }) {
 		if number, ok := t.numbers[node]; ok && node.Type() == graph.NodeTypeParameter {

@@ -33,8 +33,7 @@ func NewProbe(ctx context.Context, c *config.Config, o Options) (_ *Probe, err e
 }
 
 func (p *Probe) step() *step {
-	d := p.descent
-	s := d.stepOn(d.dealers[d.stage.Data].deal(0), 0)
+	s := p.descent.firstStep()
 	s.progress = 0.5
 	return s
 }

@@ -101,21 +101,20 @@ func (p *program) compile(s *step, extents map[string][]extent) *trace {
 		defer func() { other.step = nil }()
 		return other, p.build(other.root())
 	}
-	var wanted [][]*graph.Node // of each graph
-	for i, r := range t.rounds {
+	for i := range t.rounds {
 		other, _ := again()
-		r.graph, wanted = other.graph, append(wanted, other.rounds[i].wanted)
+		t.rounds[i] = other.rounds[i]
 	}
-	if t.answers == nil {
-		if t.final = t.graph; slices.Contains(t.read, false) {
-			var other *trace
-			other, outputs = again()
-			t.final = other.graph
-		}
-		wanted = append(wanted, outputs)
+	switch {
+	case t.answers != nil:
+	case slices.Contains(t.read, false):
+		_, t.final = again()
+	default:
+		t.final = outputs
 	}
-	parallel.For(len(wanted), 0, func(i int) {
-		if err := wanted[i][0].Graph().Compile(wanted[i]...); err != nil {
+	all := t.results()
+	parallel.For(len(all), 0, func(i int) {
+		if err := all[i].graph().Compile(all[i]...); err != nil {
 			panic(err)
 		}
 	})
@@ -135,11 +134,8 @@ func (p *program) close() {
 	for _, g := range p.graphs {
 		if g.trace != nil {
 			g.trace.graph.Finalize()
-			if g.trace.final != nil {
-				g.trace.final.Finalize()
-			}
-			for _, r := range g.trace.rounds {
-				r.graph.Finalize()
+			for _, r := range g.trace.results() {
+				r.graph().Finalize()
 			}
 		}
 	}

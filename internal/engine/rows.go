@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/sentizoo/sentizoo/internal/distinct"
 	"github.com/sentizoo/sentizoo/nn"
 	"github.com/sentizoo/sentizoo/registry"
@@ -90,18 +92,12 @@ type usage struct {
 }
 
 func usageOf(bags []registry.Bag) usage {
-	u, entries := usage{bags: bags}, 0
-	for _, bag := range bags {
-		entries += len(bag.IDs)
+	ids := make([][]int32, len(bags))
+	for i, bag := range bags {
+		ids[i] = bag.IDs
 	}
-	u.slots = make([]int32, 0, entries)
-	u.rows.Grow(entries)
-	for _, bag := range bags {
-		for _, id := range bag.IDs {
-			u.slots = append(u.slots, int32(u.rows.Add(id)))
-		}
-	}
-	return u
+	slots := slices.Concat(ids...)
+	return usage{bags, distinct.Renumber(slots), slots}
 }
 
 // gradient hands that of each bag's sum on to the rows in the bag.

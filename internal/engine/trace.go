@@ -42,9 +42,9 @@ type trace struct {
 	numbers    map[*graph.Node]int // of the parameter that a node is
 	read       []bool              // whether each parameter needs a buffer; nil in a first trace, which shows it
 	calls      []call
-	rounds     []*round
-	final      *graph.Graph // which gives the results,
-	answers    []int        // unless calls give them all, as these parameters
+	rounds     []results // what the calls of each round after the first read
+	final      results   // what the step gives,
+	answers    []int     // unless calls give it all, as these parameters
 	feeds      []*feed
 	fed        map[string][]*graph.Node
 	nodes      map[*weight]*graph.Node
